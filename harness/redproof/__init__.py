@@ -1,0 +1,1 @@
+"""If this bug came back, would any test go red?"""

@@ -1,0 +1,165 @@
+"""The frozen records that all stages share. `Results` is `results.json`.
+
+Paths are relative to the project and use forward slashes. Lines and columns count from 1.
+"""
+
+from enum import StrEnum
+from typing import Literal
+
+import msgspec
+
+FORMAT = 1
+GENERIC = "generic"
+CHECK_PREFIX = "check:"
+
+
+class Record(msgspec.Struct, frozen=True):
+    pass
+
+
+class Verdict(StrEnum):
+    CAUGHT = "caught"
+    PINNED = "pinned"
+    MISSED = "missed"
+    UNREACHED = "unreached"
+    TIMEOUT = "timeout"
+    FLAKY = "flaky"
+    ERROR = "error"
+    IGNORED = "ignored"
+
+
+class Edit(Record, frozen=True):
+    """Replaces the bytes `start:end` of a file as stored; `text` takes the file's own encoding."""
+
+    path: str
+    start: int
+    end: int
+    text: str
+
+
+class Mutant(Record, frozen=True, kw_only=True):
+    id: str
+    defect: str = msgspec.field(name="class")
+    # Where the first edit is. The function is "" outside of any function or class.
+    path: str
+    line: int
+    function: str
+    summary: str = ""
+    edits: tuple[Edit, ...]
+    twin: tuple[Edit, ...] = ()
+    # False where the site is too doubtful to fail a gate, even when its class is gated.
+    gateable: bool = True
+    # The reason given by a suppression in the source.
+    ignored: str | None = None
+    # The name of the queue profile, for a mutant at an enqueue.
+    library: str | None = None
+
+
+class DefectClass(Record, frozen=True, kw_only=True):
+    """What a report needs to know about a class."""
+
+    name: str
+    title: str
+    story: str
+    remedy: str
+    gated: bool
+
+
+class Finding(Record, frozen=True, kw_only=True):
+    """A defect that is in the unchanged code."""
+
+    defect: str = msgspec.field(name="class")
+    path: str
+    line: int
+    column: int
+    function: str = ""
+    message: str
+    certain: bool
+    ignored: str | None = None
+
+
+class Note(Record, frozen=True, kw_only=True):
+    """Something that was left out or could not be done, with the reason."""
+
+    kind: Literal["untraced", "inapplicable", "unreadable", "suppression", "replay", "run"]
+    message: str
+    path: str | None = None
+    line: int | None = None
+    defect: str | None = msgspec.field(default=None, name="class")
+
+
+class Discovery(Record, frozen=True, kw_only=True):
+    classes: tuple[DefectClass, ...] = ()
+    mutants: tuple[Mutant, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    notes: tuple[Note, ...] = ()
+
+
+class Failure(Record, frozen=True, kw_only=True):
+    """How one test, or one check, went red."""
+
+    test: str
+    exception: str
+    message: str = ""
+    # The innermost line of the test's own file in the traceback.
+    path: str | None = None
+    line: int | None = None
+
+
+class Double(Record, frozen=True, kw_only=True):
+    """A mock that stood in for a real part while a test ran."""
+
+    name: str
+    path: str | None = None
+    line: int | None = None
+
+
+class Test(Record, frozen=True, kw_only=True):
+    name: str
+    doubles: tuple[Double, ...] = ()
+
+
+class Judged(Mutant, frozen=True, kw_only=True):
+    verdict: Verdict
+    guards: tuple[str, ...] = ()
+    red: tuple[Failure, ...] = ()
+    twin_red: tuple[Failure, ...] = ()
+    # Tests and checks that ran the mutant and stayed green. A generic mutant lists only the first few.
+    green: tuple[str, ...] = ()
+    # Why the verdict is `timeout`, `flaky` or `error`.
+    reason: str = ""
+
+
+class Source(Record, frozen=True):
+    """A file as it was judged: `text.encode(encoding)` gives the bytes that edits count in."""
+
+    text: str
+    encoding: str = "utf-8"
+
+
+class Shard(Record, frozen=True):
+    index: int
+    count: int
+
+
+class Results(Record, frozen=True, kw_only=True):
+    format: int = FORMAT
+    # The name of the project's folder.
+    project: str = ""
+    # The arguments after `--`.
+    test_args: tuple[str, ...] = ()
+    # A digest of the project's files and of the mutants chosen. The shards of one run share it.
+    fingerprint: str = ""
+    shard: Shard | None = None
+    # Only some mutants were chosen (--since, --only), so an absent mutant may still exist.
+    narrowed: bool = False
+    # The run was interrupted.
+    partial: bool = False
+    seconds: float = 0.0
+    classes: tuple[DefectClass, ...] = ()
+    # Every test of the suite, then every check, in the order in which they run.
+    tests: tuple[Test, ...] = ()
+    findings: tuple[Finding, ...] = ()
+    mutants: tuple[Judged, ...]
+    notes: tuple[Note, ...] = ()
+    sources: dict[str, Source] = {}

@@ -1,0 +1,90 @@
+"""The project under audit: its files, and which of them are code to mutate."""
+
+import os
+import re
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from pathspec import GitIgnoreSpec
+
+from redproof.errors import UsageError
+from redproof.settings import Settings
+
+CODE_SUFFIXES = (".py", ".ts", ".tsx", ".mts", ".cts", ".js", ".jsx", ".mjs", ".cjs")
+# Large, or made by tools. Neither searched nor copied.
+TOOL_FOLDERS = {".git", ".hg", ".svn", ".tox", ".nox", ".redproof", "__pycache__", "node_modules"}
+TOOL_FOLDERS |= {".pytest_cache", ".mypy_cache", ".ruff_cache"}
+# A folder that holds one of these is an environment, or a report of ours.
+FOLDER_MARKS = {"pyvenv.cfg", "conda-meta", ".redproof-report"}
+
+_TEST_CODE = re.compile(
+    r"(^|/)(tests?|__tests__|__mocks__)/"
+    r"|(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$"
+    r"|[.-](test|spec)\.[cm]?[jt]sx?$"
+)
+_NOT_THE_PRODUCT = re.compile(
+    r"^(docs?|examples?|benchmarks?|build|dist|coverage|mutants)/"
+    r"|(^|/)(\.[^/]*|migrations|site-packages)/"
+    r"|^(setup|noxfile|manage)\.py$"
+    r"|\.(d|config|min)\.[cm]?[jt]s$"
+)
+
+
+def is_test_code(path: str) -> bool:
+    return bool(_TEST_CODE.search(path))
+
+
+class Project:
+    def __init__(self, root: Path, settings: Settings) -> None:
+        self.root = root.resolve()
+        self.settings = settings
+
+    @cached_property
+    def files(self) -> tuple[str, ...]:
+        """Every file and link that the tests might need, sorted."""
+        return tuple(sorted(path for path in self._walk("") if not path.endswith("/")))
+
+    @cached_property
+    def sources(self) -> tuple[str, ...]:
+        """The code to mutate, in any language."""
+        code = [path for path in self.files if path.endswith(CODE_SUFFIXES)]
+        chosen = self._named(code) if self.settings.sources else self._usual(code)
+        excluded = GitIgnoreSpec.from_lines(self.settings.exclude)
+        return tuple(
+            path for path in chosen if not excluded.match_file(path) and not (self.root / path).is_symlink()
+        )
+
+    def _named(self, code: list[str]) -> list[str]:
+        chosen: set[str] = set()
+        for name in self.settings.sources:
+            place = (self.root / name).resolve()
+            if not place.exists() or not place.is_relative_to(self.root):
+                raise UsageError(f"`sources` names {name}, which is not in the project")
+            named = place.relative_to(self.root).as_posix()
+            folder = "" if place == self.root else f"{named}/"
+            chosen.update(
+                path
+                for path in code
+                if path == named or (path.startswith(folder) and not is_test_code(path.removeprefix(folder)))
+            )
+        return sorted(chosen)
+
+    def _usual(self, code: list[str]) -> list[str]:
+        return [path for path in code if not is_test_code(path) and not _NOT_THE_PRODUCT.search(path)]
+
+    def _walk(self, folder: str) -> Iterator[str]:
+        try:
+            entries = list(os.scandir(self.root / folder))
+        except PermissionError:
+            return
+        if folder and any(entry.name in FOLDER_MARKS for entry in entries):
+            return
+        yield folder or "/"
+        for entry in entries:
+            if entry.name in TOOL_FOLDERS:
+                continue
+            if entry.is_dir(follow_symlinks=False):
+                yield from self._walk(f"{folder}{entry.name}/")
+            elif entry.is_symlink() or entry.is_file():
+                yield folder + entry.name
