@@ -1,0 +1,1 @@
+"""A question-and-answer service: answer notifications, audio transcription and event emails."""
