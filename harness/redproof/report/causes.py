@@ -1,0 +1,100 @@
+"""Groups gaps by what lets them through, and ranks the groups: what to fix first."""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+from redproof.baseline import is_gap
+from redproof.gate import Decision
+from redproof.model import CHECK_PREFIX, GENERIC, Double, Judged, Results, Verdict
+from redproof.report.text import counted
+from redproof.report.wording import classes_of, place
+
+_QUEUE_WORDS = re.compile(
+    r"queue|job|task|bull|redis|broker|pool|delay|apply_async|\badd(Bulk)?\b", re.IGNORECASE
+)
+_UNSETTLED = {
+    Verdict.TIMEOUT: ("The tests hang", "Give the waiting test a limit, so that it fails instead."),
+    Verdict.FLAKY: ("The red does not repeat", "Make the test independent of time, order and other workers."),
+    Verdict.ERROR: ("These could not be judged", "Remove the reason that each one gives, then rerun it."),
+}
+
+
+class Cause(NamedTuple):
+    """Names from the project stand between backticks in `title`."""
+
+    title: str
+    advice: str
+    # Where the mock was made, when a mock is the cause.
+    made_at: str = ""
+
+
+class Group(NamedTuple):
+    cause: Cause
+    gaps: list[Judged]
+    # How many of them fail the gate. These come first.
+    failing: int
+
+    @property
+    def size(self) -> str:
+        failing = f"{self.failing:,}" if self.failing else "not"
+        return f"{counted(len(self.gaps), 'gap')}, {failing} failing the gate"
+
+
+def ranked_groups(results: Results, decision: Decision) -> list[Group]:
+    failing = {gap.id for gap in decision.new_gaps}
+    gated = failing | {gap.id for gap in decision.accepted_gaps}
+    gaps = sorted(
+        filter(is_gap, results.mutants), key=lambda gap: (gap.id not in failing, gap.id not in gated)
+    )
+    blamed = _blamed_doubles(gaps, results)
+    remedies = {name: defect.remedy for name, defect in classes_of(results).items()}
+    members: dict[Cause, list[Judged]] = {}
+    for gap in gaps:
+        members.setdefault(_cause(gap, blamed.get(gap.id), remedies[gap.defect]), []).append(gap)
+
+    def urgency(group: Group) -> tuple[int, ...]:
+        named = sum(gap.defect != GENERIC for gap in group.gaps)
+        return group.failing, sum(gap.id in gated for gap in group.gaps), named, len(group.gaps)
+
+    groups = [Group(cause, own, sum(gap.id in failing for gap in own)) for cause, own in members.items()]
+    return sorted(groups, key=urgency, reverse=True)
+
+
+def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:
+    if gap.defect == GENERIC:
+        advice = "Test the code that no test runs, and assert on what the rest returns or does."
+        return Cause(f"Small changes to `{gap.path}` go unnoticed", advice)
+    if gap.verdict in _UNSETTLED:
+        return Cause(*_UNSETTLED[gap.verdict])
+    if gap.verdict == Verdict.UNREACHED:
+        advice = "Add a test that reaches each of these lines, failure paths included."
+        return Cause(f"No test runs this code in `{gap.path}`", advice)
+    if double:
+        advice = "Use the real part, or make the mock refuse, fail and remember as the real part does."
+        return Cause(f"The tests of this code rely on the mock `{double.name}`", advice, place(double))
+    if gap.verdict == Verdict.PINNED:
+        return Cause(f"Tests notice any change, but not `{gap.defect}` itself", remedy)
+    return Cause(f"Tests run the code, but none provokes `{gap.defect}`", remedy)
+
+
+def _blamed_doubles(gaps: list[Judged], results: Results) -> dict[str, Double]:
+    """For each gap, a mock that all of its tests called. One test that does without it clears the mock."""
+    # A mock that each test of a file makes for itself is one cause, shown where it is first made.
+    first: dict[tuple[str, str | None], Double] = {}
+    called = {
+        test.name: {first.setdefault((double.name, double.path), double) for double in test.doubles}
+        for test in results.tests
+    }
+    suspects: dict[str, set[Double]] = {}
+    for gap in gaps:
+        ran = (*gap.green, *(failure.test for failure in gap.red))
+        tests = [called.get(name, set()) for name in ran if not name.startswith(CHECK_PREFIX)]
+        if tests and gap.defect != GENERIC:
+            suspects[gap.id] = set.intersection(*tests)
+    reach = Counter(double for doubles in suspects.values() for double in doubles)
+
+    def likelihood(double: Double) -> tuple[bool, int, str, str]:
+        return bool(_QUEUE_WORDS.search(double.name)), reach[double], double.name, double.path or ""
+
+    return {name: max(doubles, key=likelihood) for name, doubles in suspects.items() if doubles}

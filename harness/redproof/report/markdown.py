@@ -1,0 +1,104 @@
+"""The run in Markdown, short enough for a job summary or a comment on a pull request."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.gate import Decision
+from redproof.model import Results
+from redproof.report import wording
+from redproof.report.causes import ranked_groups
+from redproof.report.text import counted, one_line
+
+MOST_GROUPS = 8
+MOST_ROWS = 15
+
+
+def render(results: Results, decision: Decision) -> bytes:
+    blocks = [
+        f"<!-- redproof -->\n## redproof: {wording.headline(results)}",
+        f"**{wording.outcome(decision)}**",
+        *(f"> {limit}" for limit in wording.scope(results)),
+        *_findings(results, decision),
+        *_table(results),
+        *_gaps(results, decision),
+        *_closed(decision),
+        *_notes(results),
+    ]
+    if decision.new_gaps or decision.new_findings:
+        blocks.append(f"To accept today's gaps and fail only on new ones: `{wording.ACCEPT_COMMAND}`")
+    return ("\n\n".join(blocks) + "\n").encode()
+
+
+def _findings(results: Results, decision: Decision) -> Iterator[str]:
+    if results.findings:
+        yield "### Defects in the code now"
+        yield _list(
+            [
+                f"{_code(wording.place(finding))} {_code(finding.defect)} "
+                + _prose(f"{finding.message} ({wording.finding_status(finding, decision)})")
+                for finding in sorted(results.findings, key=lambda item: item not in decision.new_findings)
+            ]
+        )
+
+
+def _table(results: Results) -> Iterator[str]:
+    verdicts = list(wording.tally(results.mutants))
+    rows = [["Class", *verdicts], ["---", *["---:"] * len(verdicts)]]
+    for defect, mutants in wording.by_class(results).items():
+        counts = wording.tally(mutants)
+        rows.append([_escaped(defect), *(str(counts.get(verdict, "")) for verdict in verdicts)])
+    if verdicts:
+        yield "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _gaps(results: Results, decision: Decision) -> Iterator[str]:
+    groups = ranked_groups(results, decision)
+    for rank, group in enumerate(groups[:MOST_GROUPS], 1):
+        cause, gaps, _ = group
+        made = f"Made at {_code(cause.made_at)}. " if cause.made_at else ""
+        yield f"### {rank}. {_prose(cause.title)}"
+        yield f"{group.size}. {made}{_prose(cause.advice)}"
+        yield _list(
+            [
+                f"{_code(wording.place(gap))} **{gap.verdict}** {_code(gap.defect)} {_prose(gap.summary)} "
+                + _code(gap.id)
+                for gap in gaps[:MOST_ROWS]
+            ],
+            len(gaps),
+        )
+    if rest := groups[MOST_GROUPS:]:
+        yield f"The HTML report has {counted(sum(len(group.gaps) for group in rest), 'more gap')}."
+
+
+def _closed(decision: Decision) -> Iterator[str]:
+    if decision.closed:
+        yield f"### Closed\n\n{wording.closed_notice(decision)}"
+        yield _list([_code(f"{entry.path} {entry.function} {entry.defect}") for entry in decision.closed])
+
+
+def _notes(results: Results) -> Iterator[str]:
+    if results.notes:
+        yield "### Notes"
+        yield _list([_prose(wording.noted(note)) for note in results.notes])
+
+
+def _list(items: list[str], total: int = 0) -> str:
+    more = max(total, len(items)) - MOST_ROWS
+    return "\n".join(f"- {item}" for item in items[:MOST_ROWS] + [f"and {more:,} more"] * (more > 0))
+
+
+def _prose(text: str) -> str:
+    """Keeps the names between backticks as code; all else is literal."""
+    parts = re.split(r"(?<!`)`([^`]+)`(?!`)", one_line(text, 300).strip())
+    return "".join(_code(part) if number % 2 else _escaped(part) for number, part in enumerate(parts))
+
+
+def _escaped(text: str) -> str:
+    return re.sub(r"[!-/:-@\[-`{-~]", r"\\\g<0>", one_line(text))
+
+
+def _code(text: str) -> str:
+    text = one_line(text, 300)
+    longest = max(map(len, re.findall("`+", text)), default=0)
+    fence, padding = "`" * (longest + 1), " " * bool(longest)
+    return f"{fence}{padding}{text}{padding}{fence}"

@@ -1,0 +1,130 @@
+"""The end of a run: findings, the table, the gaps by cause, and the gate."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from redproof.gate import Decision
+from redproof.model import Finding, Judged, Note, Results, Verdict
+from redproof.report import wording
+from redproof.report.causes import Group, ranked_groups
+from redproof.report.terminal.screen import STYLES, Screen, screen
+from redproof.report.text import clipped, counted
+
+# Every gap that fails the gate is listed. These limit the others.
+MOST_GAPS = 40
+MOST_GAPS_OF_A_CAUSE = 10
+MOST_NOTES = 15
+
+
+def print_results(results: Results, decision: Decision, index: Path) -> None:
+    with screen() as out:
+        add_findings(out, [(item, wording.finding_status(item, decision)) for item in results.findings])
+        out.heading(wording.headline(results))
+        _add_table(out, results)
+        _add_gaps(out, results, decision)
+        if decision.closed:
+            out.heading(wording.closed_notice(decision))
+            for entry in decision.closed[:MOST_GAPS]:
+                out.line(f"  {entry.path}  {entry.defect}  {entry.function}  ", (entry.id, "dim"))
+        add_notes(out, results.notes, MOST_NOTES)
+        out.heading((wording.outcome(decision), "bold blue" if decision.passed else "bold red"))
+        for limit in wording.scope(results):
+            out.line(limit)
+        if decision.new_gaps or decision.new_findings:
+            out.line("To accept today's gaps and fail only on new ones, commit the file made by")
+            out.line(f"  {wording.ACCEPT_COMMAND}")
+        out.line("Report: ", (str(index), "bold"))
+
+
+def print_demo(lenient: Results, strict: Results, index: Path) -> None:
+    with screen() as out:
+        for name, results in (
+            ("Lenient suite, on a mock", lenient),
+            ("Strict suite, on the real queue", strict),
+        ):
+            out.heading(f"{name}: {wording.headline(results)}")
+            _add_table(out, results)
+        out.heading(("Report: ", ""), str(index))
+
+
+def add_findings(out: Screen, findings: Sequence[tuple[Finding, str]]) -> None:
+    if findings:
+        out.heading("Defects in the code now")
+    for finding, status in findings:
+        out.line(
+            f"  {wording.place(finding)}:{finding.column}: ",
+            (finding.defect, "red" if status == "certain" else "yellow"),
+            f" {finding.message} ({status})",
+        )
+
+
+def add_notes(out: Screen, notes: Sequence[Note], most: int) -> None:
+    if notes:
+        out.heading("Notes")
+    # Notes about the run itself bear on every verdict, so they are the last to be cut.
+    for note in sorted(notes, key=lambda note: note.kind in ("untraced", "inapplicable"))[:most]:
+        out.line(f"  {wording.noted(note)}")
+    if len(notes) > most:
+        out.line((f"  and {len(notes) - most:,} more in the report", "dim"))
+
+
+def _add_table(out: Screen, results: Results) -> None:
+    if not results.mutants:
+        return
+    usual = (Verdict.CAUGHT, Verdict.PINNED, Verdict.MISSED, Verdict.UNREACHED)
+    verdicts = list(dict.fromkeys((*usual, *wording.tally(results.mutants))))
+    classes = wording.classes_of(results)
+    rows = [[(name, "dim") for name in ("class", *verdicts, "gated")]]
+    for name, mutants in wording.by_class(results).items():
+        counts = wording.tally(mutants)
+        cells = [(f"{counts[each]:,}", STYLES[each]) if each in counts else ("-", "dim") for each in verdicts]
+        rows.append([(name, ""), *cells, ("yes", "") if wording.is_gated(classes[name]) else ("no", "dim")])
+    out.table(rows)
+
+
+def _add_gaps(out: Screen, results: Results, decision: Decision) -> None:
+    accepted = {gap.id for gap in decision.accepted_gaps}
+    room, unlisted = MOST_GAPS, 0
+    listed: list[Judged] = []
+    for group in ranked_groups(results, decision):
+        unknown = [gap for gap in group.gaps if gap.id not in accepted]
+        others = max(min(room, len(unknown) - group.failing, MOST_GAPS_OF_A_CAUSE), 0)
+        shown = unknown[: group.failing + others]
+        room -= others
+        unlisted += len(unknown) - len(shown)
+        listed += shown
+        if shown:
+            _add_group(out, group, shown)
+    if unlisted:
+        out.heading((f"The report has {counted(unlisted, 'more gap')}, none of them gated.", "dim"))
+    _add_remedies(out, results, listed)
+
+
+def _add_group(out: Screen, group: Group, shown: list[Judged]) -> None:
+    cause = group.cause
+    out.heading(cause.title, (f"  {group.size}", "dim"))
+    made = f"Made at {cause.made_at}. " if cause.made_at else ""
+    out.prose(made + cause.advice)
+    width = max(len(wording.place(gap)) for gap in shown)
+    verdict_width = max(len(gap.verdict) for gap in shown)
+    for gap in shown:
+        out.line(
+            f"    {wording.place(gap).ljust(width)}  ",
+            (gap.verdict.ljust(verdict_width), STYLES[gap.verdict]),
+            f"  {gap.defect}: {clipped(gap.summary, 200)}  ",
+            (gap.id, "dim"),
+        )
+        if gap.reason:
+            out.prose(clipped(gap.reason, 500), indent=6, style="dim")
+
+
+def _add_remedies(out: Screen, results: Results, listed: list[Judged]) -> None:
+    if not listed:
+        return
+    classes = wording.classes_of(results)
+    out.heading("What to do")
+    for name in dict.fromkeys(gap.defect for gap in listed):
+        out.line((f"  {name}", "bold"))
+        out.prose(classes[name].remedy, indent=4)
+    out.line(("  One gap in full: ", "dim"), f"redproof show {listed[0].id}")
+    out.line(("  Run it again:    ", "dim"), wording.rerun_command(listed[0].id, results))
