@@ -1,0 +1,126 @@
+"""The record that a library's TOML file is loaded into.
+
+A *place* names a value in a call: a parameter, then keys inside it, as in `opts.jobId`.
+"""
+
+import re
+from typing import Literal
+
+import msgspec
+
+Outcome = Literal["runs", "dropped", "raises"]
+
+
+class _Table(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
+    pass
+
+
+class EnqueueCall(_Table, frozen=True, kw_only=True):
+    # `__call__` stands for calling a decorated task itself.
+    methods: tuple[str, ...]
+    # The leading parameters, in order, and how many of them a call must give.
+    parameters: tuple[str, ...] = ()
+    required: int = 0
+    # For a bulk call, the parameter that lists the jobs. The places below are then inside each job.
+    each: str | None = None
+    # The key under which a job lists further jobs.
+    children: str | None = None
+    # None where the receiver is the task.
+    task: str | None = None
+    # The place that holds the id and the other options; "" is the call's own keywords.
+    options: str = ""
+    # The id's key among the options; None where this call takes no id.
+    id: str | None = None
+    # An earlier call of the chain that takes the options, and the parameters of that call.
+    via: str | None = None
+    via_parameters: tuple[str, ...] = ()
+    # The call registers a repeating job, whose id must not change.
+    repeating: bool = False
+    # Many other things have a method of this name, so the name alone is no evidence.
+    common: bool = False
+
+
+class IdRule(_Table, frozen=True, kw_only=True):
+    colons: Literal["accepted", "refused", "three-parts"] = "accepted"
+    # "collide": accepted, but the library numbers its own jobs in the same space.
+    integers: Literal["accepted", "refused", "collide"] = "accepted"
+    # What happens to "0" and to ids that start with "0:".
+    zero: Literal["accepted", "refused", "lost"] = "accepted"
+    empty: Literal["accepted", "refused", "automatic"] = "accepted"
+    # A regular expression for one allowed character.
+    alphabet: str | None = None
+
+    def refusal(self, job_id: str) -> str | None:
+        """Why the library raises on this id, or None if it does not."""
+        if not job_id:
+            return "it is empty" if self.empty == "refused" else None
+        if self.zero == "refused" and job_id.partition(":")[0] == "0":
+            return "it is `0` or starts with `0:`"
+        if self.integers == "refused" and _is_javascript_integer(job_id):
+            return "it is an integer"
+        colons = job_id.count(":")
+        if colons and (self.colons == "refused" or (self.colons == "three-parts" and colons != 2)):
+            return "it contains a colon"
+        if self.alphabet and (strangers := re.sub(self.alphabet, "", job_id)):
+            return f"it contains {strangers[0]!r}"
+        return None
+
+
+class Duplicates(_Table, frozen=True, kw_only=True):
+    """What becomes of a second job with the id of a first that waits, or is finished and still kept."""
+
+    waiting: Outcome = "runs"
+    finished: Outcome = "runs"
+    # The option without which both jobs run.
+    only_with: str | None = None
+    # The call returns None for a job that it dropped.
+    returns_none: bool = False
+    # Methods that delete a kept job, which frees its id.
+    removals: tuple[str, ...] = ()
+
+
+class Retention(_Table, frozen=True, kw_only=True):
+    """The options that decide whether a finished job, and so its id, is kept. By default it is."""
+
+    options: tuple[str, ...] = ()
+    # The values that free the id at once, and one that keeps it.
+    frees: tuple[bool | int | float | dict[str, int], ...] = ()
+    keeps: bool | int = False
+    # Whether one job's own options can hold them.
+    per_job: bool = True
+    # Calls that set them for a queue, for a worker, or for the task that they name.
+    queues: tuple[str, ...] = ()
+    workers: tuple[str, ...] = ()
+    tasks: tuple[str, ...] = ()
+
+
+class Profile(_Table, frozen=True, kw_only=True):
+    name: str
+    title: str
+    language: Literal["python", "typescript"] = "python"
+    # The names under which the library is imported.
+    packages: tuple[str, ...]
+    # An enqueue does nothing, or reports nothing, until it is awaited.
+    awaited: bool = False
+    # Words that give the library away in a project that never imports it.
+    telltales: tuple[str, ...] = ()
+    calls: tuple[EnqueueCall, ...]
+    id: IdRule = IdRule()
+    duplicates: Duplicates = Duplicates()
+    retention: Retention = Retention()
+    # Options that look like the id's and that the library does not read as the id.
+    misspellings: tuple[str, ...] = ()
+    # The option that makes a job a repeating one, and the one that counts its attempts.
+    repeat: str | None = None
+    attempts: str | None = None
+    serialiser: Literal["json", "pickle"] = "json"
+
+
+def _is_javascript_integer(text: str) -> bool:
+    """Whether `${parseInt(text, 10)}` gives the text back. From 1e21 on, numbers print with an exponent."""
+    if not re.fullmatch(r"0|-?[1-9][0-9]{0,20}", text):
+        return text == "NaN"
+    mantissa, _, exponent = repr(float(text)).partition("e+")
+    if not exponent:
+        return mantissa == f"{text}.0"
+    return mantissa.replace(".", "").ljust(int(exponent) + 1 + text.startswith("-"), "0") == text
