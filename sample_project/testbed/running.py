@@ -66,11 +66,11 @@ class Testbed(Service):
     @contextmanager
     def redis_outage(self) -> Iterator[None]:
         """The connection drops whenever a job or a schedule is added."""
-        error = RedisConnectionError("Connection closed by server.")
-        with (
-            patch.object(Queue, "add", side_effect=error),
-            patch.object(Queue, "upsertJobScheduler", side_effect=error),
-        ):
+
+        async def drop(*args: object) -> None:
+            raise RedisConnectionError("Connection closed by server.")
+
+        with patch.multiple(Queue, add=drop, upsertJobScheduler=drop):
             yield
 
 

@@ -1,0 +1,1 @@
+"""The three defects as users met them, played against the code as it is."""
