@@ -4,6 +4,7 @@ import bisect
 import difflib
 import io
 import itertools
+import operator
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
@@ -100,6 +101,18 @@ def rows(hunk: Hunk, lines: Lines, context: int) -> list[tuple[int | None, str, 
 
     before = old(" ", max(start - context, 0), start) + old("-", start, end)
     return [*before, *((None, "+", text) for text in hunk.added), *old(" ", end, end + context)]
+
+
+def margins(removed: list[str], added: list[str]) -> tuple[int, int] | None:
+    """Where one line replaces one, how many characters they share at the start and at the end."""
+    if len(removed) != 1 or len(added) != 1:
+        return None
+    start = _shared_start(removed[0], added[0])
+    return start, _shared_start(removed[0][start:][::-1], added[0][start:][::-1])
+
+
+def _shared_start(one: str, other: str) -> int:
+    return len([*itertools.takewhile(bool, map(operator.eq, one, other))])
 
 
 def patch(edits: Iterable[Edit], sources: Mapping[str, Source]) -> bytes:

@@ -7,7 +7,7 @@ from redproof.gate import Decision
 from redproof.model import Results
 from redproof.report import wording
 from redproof.report.causes import ranked_groups
-from redproof.report.text import counted, one_line
+from redproof.report.text import code_spans, counted, one_line
 
 MOST_GROUPS = 8
 MOST_ROWS = 15
@@ -36,7 +36,7 @@ def _findings(results: Results, decision: Decision) -> Iterator[str]:
             [
                 f"{_code(wording.place(finding))} {_code(finding.defect)} "
                 + _prose(f"{finding.message} ({wording.finding_status(finding, decision)})")
-                for finding in sorted(results.findings, key=lambda item: item not in decision.new_findings)
+                for finding in wording.pressing_findings(results, decision)
             ]
         )
 
@@ -79,7 +79,7 @@ def _closed(decision: Decision) -> Iterator[str]:
 def _notes(results: Results) -> Iterator[str]:
     if results.notes:
         yield "### Notes"
-        yield _list([_prose(wording.noted(note)) for note in results.notes])
+        yield _list([_prose(wording.noted(note)) for note in wording.pressing_notes(results.notes)])
 
 
 def _list(items: list[str], total: int = 0) -> str:
@@ -89,8 +89,8 @@ def _list(items: list[str], total: int = 0) -> str:
 
 def _prose(text: str) -> str:
     """Keeps the names between backticks as code; all else is literal."""
-    parts = re.split(r"(?<!`)`([^`]+)`(?!`)", one_line(text, 300).strip())
-    return "".join(_code(part) if number % 2 else _escaped(part) for number, part in enumerate(parts))
+    pieces = code_spans(one_line(text).strip())
+    return "".join(_code(piece) if is_code else _escaped(piece) for piece, is_code in pieces)
 
 
 def _escaped(text: str) -> str:

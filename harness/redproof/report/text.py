@@ -20,3 +20,9 @@ def one_line(text: str, limit: int = 500) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def code_spans(text: str) -> list[tuple[str, bool]]:
+    """The pieces of `text`, each with whether it stood between single backticks."""
+    pieces = re.split(r"(?<!`)`([^`]+)`(?!`)", text)
+    return [(piece, number % 2 == 1) for number, piece in enumerate(pieces)]

@@ -65,9 +65,18 @@ def account(mutant: Judged) -> str:
     return " ".join(part if part.endswith(".") else f"{part}." for part in parts if part)
 
 
+def told(failure: Failure) -> str:
+    if failure.message.startswith(failure.exception):
+        return failure.message
+    return ": ".join(filter(None, (failure.exception, failure.message)))
+
+
+def test_arguments(results: Results) -> str:
+    return f" -- {shlex.join(results.test_args)}" if results.test_args else ""
+
+
 def rerun_command(mutant_id: str, results: Results) -> str:
-    test_args = ("--", *results.test_args) if results.test_args else ()
-    return shlex.join(("redproof", "run", "--only", mutant_id, *test_args))
+    return f"redproof run --only {shlex.quote(mutant_id)}{test_arguments(results)}"
 
 
 def headline(results: Results) -> str:
@@ -136,3 +145,13 @@ def noted(note: Note) -> str:
 
 def is_gated(defect: DefectClass) -> bool:
     return defect.gated and defect.name != GENERIC
+
+
+def pressing_findings(results: Results, decision: Decision) -> list[Finding]:
+    failing = set(decision.new_findings)
+    return sorted(results.findings, key=lambda finding: (finding not in failing, finding.ignored is not None))
+
+
+def pressing_notes(notes: Iterable[Note]) -> list[Note]:
+    """Notes about the run itself bear on every verdict, so they are the last to be cut."""
+    return sorted(notes, key=lambda note: note.kind in ("untraced", "inapplicable"))

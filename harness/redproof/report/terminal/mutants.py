@@ -16,7 +16,7 @@ def print_listing(discovery: Discovery) -> None:
     for mutant in discovery.mutants:
         classes.setdefault(mutant.defect, []).append(mutant)
     with screen() as out:
-        add_findings(out, [(finding, wording.finding_status(finding)) for finding in discovery.findings])
+        add_findings(out, discovery.findings)
         for name, mutants in classes.items():
             if mutants:
                 out.heading(name, (f"  {counted(len(mutants), 'mutant')}", "dim"))
@@ -80,5 +80,5 @@ def _add_verdict(out: Screen, mutant: Judged) -> None:
 
 
 def _add_failure(out: Screen, failure: Failure) -> None:
-    told = ": ".join(filter(None, (wording.place(failure), failure.exception, clipped(failure.message, 300))))
+    told = ": ".join(filter(None, (wording.place(failure), clipped(wording.told(failure), 300))))
     out.line((f"    {told}", "dim"))

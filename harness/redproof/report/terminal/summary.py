@@ -18,7 +18,7 @@ MOST_NOTES = 15
 
 def print_results(results: Results, decision: Decision, index: Path) -> None:
     with screen() as out:
-        add_findings(out, [(item, wording.finding_status(item, decision)) for item in results.findings])
+        add_findings(out, wording.pressing_findings(results, decision), decision)
         out.heading(wording.headline(results))
         _add_table(out, results)
         _add_gaps(out, results, decision)
@@ -47,10 +47,11 @@ def print_demo(lenient: Results, strict: Results, index: Path) -> None:
         out.heading(("Report: ", ""), str(index))
 
 
-def add_findings(out: Screen, findings: Sequence[tuple[Finding, str]]) -> None:
+def add_findings(out: Screen, findings: Sequence[Finding], decision: Decision | None = None) -> None:
     if findings:
         out.heading("Defects in the code now")
-    for finding, status in findings:
+    for finding in findings:
+        status = wording.finding_status(finding, decision)
         out.line(
             f"  {wording.place(finding)}:{finding.column}: ",
             (finding.defect, "red" if status == "certain" else "yellow"),
@@ -61,8 +62,7 @@ def add_findings(out: Screen, findings: Sequence[tuple[Finding, str]]) -> None:
 def add_notes(out: Screen, notes: Sequence[Note], most: int) -> None:
     if notes:
         out.heading("Notes")
-    # Notes about the run itself bear on every verdict, so they are the last to be cut.
-    for note in sorted(notes, key=lambda note: note.kind in ("untraced", "inapplicable"))[:most]:
+    for note in wording.pressing_notes(notes)[:most]:
         out.line(f"  {wording.noted(note)}")
     if len(notes) > most:
         out.line((f"  and {len(notes) - most:,} more in the report", "dim"))
