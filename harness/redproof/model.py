@@ -10,6 +10,7 @@ import msgspec
 
 FORMAT = 1
 GENERIC = "generic"
+REPLAY = "replay"
 CHECK_PREFIX = "check:"
 
 
@@ -104,6 +105,8 @@ class Failure(Record, frozen=True, kw_only=True):
     # The innermost line of the test's own file in the traceback.
     path: str | None = None
     line: int | None = None
+    # It failed before any test ran, and `test` names what was being collected.
+    collecting: bool = False
 
 
 class Double(Record, frozen=True, kw_only=True):

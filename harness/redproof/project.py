@@ -1,5 +1,6 @@
 """The project under audit: its files, and which of them are code to mutate."""
 
+import hashlib
 import os
 import re
 from collections.abc import Iterator
@@ -18,6 +19,8 @@ TOOL_FOLDERS |= {".pytest_cache", ".mypy_cache", ".ruff_cache"}
 # A folder that holds one of these is an environment, or a report of ours.
 FOLDER_MARKS = {"pyvenv.cfg", "conda-meta", ".redproof-report"}
 
+_LARGEST_HASHED = 2**22
+_TEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "package.json")
 _TEST_CODE = re.compile(
     r"(^|/)(tests?|__tests__|__mocks__)/"
     r"|(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$"
@@ -35,15 +38,53 @@ def is_test_code(path: str) -> bool:
     return bool(_TEST_CODE.search(path))
 
 
+def _digest(file: Path) -> str:
+    try:
+        status = file.stat()
+        if status.st_size > _LARGEST_HASHED or not file.is_file():
+            return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
+        return hashlib.sha256(file.read_bytes()).hexdigest()[:20]
+    except OSError:
+        return "unreadable"
+
+
 class Project:
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root.resolve()
         self.settings = settings
 
     @cached_property
+    def top(self) -> Path:
+        """The repository that the project is a part of; without git, the folder with its test settings."""
+        folders = [self.root, *self.root.parents[:-1]]
+        repository = next((folder for folder in folders if (folder / ".git").exists()), None)
+        configured = (
+            folder for folder in folders if any((folder / name).is_file() for name in _TEST_SETTINGS)
+        )
+        return repository or next(configured, self.root)
+
+    @cached_property
+    def entries(self) -> tuple[str, ...]:
+        """All that the tests might need, sorted. Folders end with a slash, but for the root, which is ""."""
+        return tuple(sorted(self._walk("")))
+
+    @cached_property
     def files(self) -> tuple[str, ...]:
-        """Every file and link that the tests might need, sorted."""
-        return tuple(sorted(path for path in self._walk("") if not path.endswith("/")))
+        """Links count as files."""
+        return tuple(path for path in self.entries if path and not path.endswith("/"))
+
+    @cached_property
+    def digests(self) -> dict[str, str]:
+        """Of each file's content; a large one's size and time stand in for it."""
+        return {path: _digest(self.root / path) for path in self.files}
+
+    def is_left_out(self, place: Path) -> bool:
+        """Whether an absolute path under the root is in an environment or another tool's folder."""
+        inside = [folder for folder in (place, *place.parents) if self.root in folder.parents]
+        return any(
+            folder.name in TOOL_FOLDERS or any((folder / mark).exists() for mark in FOLDER_MARKS)
+            for folder in inside
+        )
 
     @cached_property
     def sources(self) -> tuple[str, ...]:
@@ -80,7 +121,7 @@ class Project:
             return
         if folder and any(entry.name in FOLDER_MARKS for entry in entries):
             return
-        yield folder or "/"
+        yield folder
         for entry in entries:
             if entry.name in TOOL_FOLDERS:
                 continue

@@ -1,0 +1,20 @@
+"""What was seen of one mutant. Runners record it, and the judge draws the verdict from it."""
+
+from redproof.model import Failure, Record
+
+
+class Evidence(Record, frozen=True, kw_only=True):
+    # Some test runs the changed lines.
+    reached: bool = False
+    # Red on the mutant every time, and green without it.
+    red: tuple[Failure, ...] = ()
+    # Red once but not again, or red on the unchanged code too.
+    doubtful: tuple[Failure, ...] = ()
+    green: tuple[str, ...] = ()
+    twin_red: tuple[Failure, ...] = ()
+    # Red tests that never got to their end on the twin.
+    twin_untried: tuple[str, ...] = ()
+    # How the run hung, if it did.
+    hang: str = ""
+    # Why it could not be run, if it could not.
+    problem: str = ""

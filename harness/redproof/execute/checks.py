@@ -1,0 +1,91 @@
+"""Commands from the settings, such as a linter, run as guards."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from msgspec.structs import replace
+
+from redproof.errors import RedSuiteError, UsageError
+from redproof.evidence import Evidence
+from redproof.execute.sandbox import Sandbox
+from redproof.execute.scrub import scrubbed
+from redproof.model import CHECK_PREFIX, Edit, Failure, Mutant
+from redproof.settings import Check
+
+_TIME_LIMIT = 600
+
+
+class UnfinishedError(Exception):
+    """A check hung or was killed, which says nothing about the code."""
+
+
+class Checks:
+    def __init__(self, checks: Sequence[Check], programs: Path | None) -> None:
+        """`programs` is the folder of the project's own tools."""
+        self._checks = checks
+        self._programs = [str(folder) for folder in (programs, Path(sys.executable).parent) if folder]
+        self.names = tuple(CHECK_PREFIX + check.name for check in checks)
+
+    def claiming(self, mutant: Mutant) -> list[Check]:
+        return [check for check in self._checks if mutant.defect in check.classes]
+
+    def require_green(self, sandbox: Sandbox, check: Check) -> None:
+        try:
+            failure = self._run(sandbox, check, ())
+        except UnfinishedError as error:
+            raise RedSuiteError(str(error)) from None
+        if failure:
+            raise RedSuiteError(f"{failure.test} is red on the unchanged code:\n{failure.message}")
+
+    def added_to(self, evidence: Evidence, sandbox: Sandbox, mutant: Mutant) -> Evidence:
+        for check in self.claiming(mutant):
+            try:
+                evidence = self._with_check(evidence, sandbox, mutant, check)
+            except UnfinishedError as error:
+                evidence = replace(evidence, problem=str(error))
+        return evidence
+
+    def _with_check(self, evidence: Evidence, sandbox: Sandbox, mutant: Mutant, check: Check) -> Evidence:
+        failure = self._run(sandbox, check, mutant.edits)
+        if not failure:
+            return replace(evidence, green=(*evidence.green, CHECK_PREFIX + check.name))
+        # A green twin shows that the check can still pass. Without a twin, the unchanged code must.
+        harmless = self._run(sandbox, check, mutant.twin)
+        if (harmless and not mutant.twin) or (not harmless and not self._run(sandbox, check, mutant.edits)):
+            return replace(evidence, doubtful=(*evidence.doubtful, failure))
+        twin_red = (*evidence.twin_red, harmless) if harmless else evidence.twin_red
+        return replace(evidence, red=(*evidence.red, failure), twin_red=twin_red)
+
+    def _run(self, sandbox: Sandbox, check: Check, edits: Sequence[Edit]) -> Failure | None:
+        name = CHECK_PREFIX + check.name
+        environment = sandbox.environment()
+        local = str(sandbox.root / "node_modules" / ".bin")
+        environment["PATH"] = os.pathsep.join([local, *self._programs, environment.get("PATH", "")])
+        try:
+            command = shlex.split(check.command) if isinstance(check.command, str) else list(check.command)
+            with sandbox.mutated(edits):
+                done = subprocess.run(
+                    [sandbox.localised(word) for word in command],
+                    cwd=sandbox.root,
+                    env=environment,
+                    stdin=subprocess.DEVNULL,
+                    stdout=subprocess.PIPE,
+                    stderr=subprocess.STDOUT,
+                    errors="replace",
+                    timeout=_TIME_LIMIT,
+                    start_new_session=True,
+                )
+        except subprocess.TimeoutExpired:
+            raise UnfinishedError(f"{name} did not finish in {_TIME_LIMIT} s") from None
+        except (OSError, ValueError, IndexError) as error:
+            raise UsageError(f"cannot run {name}, `{check.command}`: {error}") from None
+        finally:
+            sandbox.tidy()  # a tool's cache may not tell one mutant from the next
+        if done.returncode < 0:
+            raise UnfinishedError(f"{name} was killed by signal {-done.returncode}")
+        message = scrubbed(done.stdout, sandbox.root)
+        return Failure(test=name, exception="failed", message=message) if done.returncode else None

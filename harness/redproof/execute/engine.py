@@ -1,0 +1,97 @@
+"""Takes mutants through a suite and the checks, and yields the evidence on each."""
+
+import time
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future
+
+from redproof.evidence import Evidence
+from redproof.execute.checks import Checks
+from redproof.execute.examination import Examiner
+from redproof.execute.pool import Pool, Worker
+from redproof.execute.trials import PostponedError, Suite, Trial
+from redproof.execute.workspace import Workspace
+from redproof.model import CHECK_PREFIX, Mutant
+
+# The unchanged suite is run again at the end to expose flaky tests: once by each worker, and then for as
+# long as this allows.
+_RERUN_SECONDS = 0.25
+_RERUN_SHARE = 0.03
+_MOST_RERUNS = 24
+_RERUNS_ON_SUSPICION = 8
+
+
+class Engine:
+    """Surveys the unchanged suite in the background, so that mutants can be found meanwhile."""
+
+    def __init__(self, workspace: Workspace, suite: Suite, checks: Checks, jobs: int) -> None:
+        self.suite = suite
+        self.unsteady: set[str] = set()
+        self.checks = checks
+        self._pool = Pool(workspace, suite, jobs)
+        self._began = time.monotonic()
+        self._surveyor: Future[Worker] = Future()
+        workspace.start_thread(self._survey)
+
+    def prepare(self, mutants: Sequence[Mutant]) -> None:
+        spare = self._pool.take() if self._pool.jobs > 1 and len(mutants) > 1 else None
+        worker = self._surveyor.result()
+        self.suite.prepare(worker.runner, mutants)
+        for each in filter(None, (worker, spare)):
+            self._pool.give_back(each)
+        claimed = {check: None for mutant in mutants for check in self.checks.claiming(mutant)}
+        list(self._pool.map(lambda worker, check: self.checks.require_green(worker.sandbox, check), claimed))
+
+    def examine(
+        self, mutants: Sequence[Mutant], *, full_matrix: bool, plain: bool = False
+    ) -> Iterator[tuple[Mutant, Evidence]]:
+        examiner = Examiner(self.suite, self.unsteady, full_matrix=full_matrix, plain=plain)
+
+        def work(worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | None]:
+            try:
+                evidence = examiner.examine(worker.runner, mutant)
+            except PostponedError:
+                return mutant, None
+            return mutant, self.checks.added_to(evidence, worker.sandbox, mutant)
+
+        while mutants:
+            postponed = []
+            for mutant, evidence in self._pool.map(work, sorted(mutants, key=self.suite.rank)):
+                if evidence:
+                    yield mutant, evidence
+                else:
+                    postponed.append(mutant)
+            mutants = postponed
+
+    def expose_unsteady_tests(self, evidence: Sequence[Evidence]) -> None:
+        """Adds to `unsteady` the tests that can go red with no defect, as far as the time allows."""
+        red = {failure.test for each in evidence for failure in each.red}
+        credited = frozenset(test for test in red if not test.startswith(CHECK_PREFIX))
+        if not credited:
+            return
+        at_least = _RERUNS_ON_SUSPICION if any(each.doubtful for each in evidence) else self._pool.jobs
+        deadline = time.monotonic() + _RERUN_SECONDS + _RERUN_SHARE * (time.monotonic() - self._began)
+
+        def rerun(worker: Worker, number: int) -> set[str]:
+            if number >= at_least and time.monotonic() > deadline:
+                return set()
+            return {failure.test for failure in worker.runner.run(Trial(mutant=None, until=credited)).red}
+
+        rounds = list(self._pool.map(rerun, range(_MOST_RERUNS)))
+        ever_red = set().union(*rounds) - self.unsteady
+        if ever_red:  # one that is red in every fork and green in a fresh process is only unfit for forks
+            worker = self._pool.take()
+            plain = worker.runner.run(Trial(mutant=None, plain=True, until=credited))
+            self._pool.give_back(worker)
+            always_red = set.intersection(*(red for red in rounds[:at_least]))
+            self.unsteady |= ever_red - always_red.intersection(plain.passed)
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def _survey(self) -> None:
+        try:
+            worker = self._pool.take()
+            self.unsteady |= self.suite.survey(worker.runner)
+            self._surveyor.set_result(worker)
+        except BaseException as error:
+            self._surveyor.set_exception(error)

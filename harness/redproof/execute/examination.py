@@ -1,0 +1,87 @@
+"""The runs that one mutant gets: itself, a repeat of any red, a control, and its twin."""
+
+from collections.abc import Iterable
+
+from msgspec.structs import replace
+
+from redproof.evidence import Evidence
+from redproof.execute.trials import Run, Runner, Suite, Trial
+from redproof.model import GENERIC, Failure, Mutant
+
+_GREEN_LISTED_FOR_GENERIC = 10
+
+
+class Examiner:
+    def __init__(self, suite: Suite, unsteady: set[str], *, full_matrix: bool, plain: bool) -> None:
+        """Adds to `unsteady` any test that it sees red on the unchanged code."""
+        self._suite = suite
+        self._full_matrix = full_matrix
+        self._plain = plain
+        self._unsteady = unsteady
+
+    def examine(self, runner: Runner, mutant: Mutant) -> Evidence:
+        trial = Trial(
+            mutant=mutant,
+            edits=mutant.edits,
+            plain=self._plain,
+            stop_at_red=mutant.defect == GENERIC and not self._full_matrix,
+            disregarded=frozenset(self._unsteady),
+        )
+        return self._evidence(runner, mutant, trial)
+
+    def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
+        first = runner.run(trial)
+        red = _outside(first.red, trial.disregarded)
+        if red and not first.repeated:
+            again = runner.run(replace(trial, until=_names(red)))
+            red = tuple(failure for failure in red if failure.test in _names(again.red))
+
+        suspects = _names(red) | ({first.hung_test} if first.hang else set())
+        if suspects and not first.vouched:
+            control = runner.run(replace(trial, edits=(), stop_at_red=False, until=suspects))
+            broken = _names(_outside(control.red, trial.disregarded))
+            if broken or not control.complete:
+                if not trial.plain:  # the shortcut itself may be to blame
+                    return self._evidence(runner, mutant, replace(trial, plain=True))
+                if not control.complete:
+                    cause = control.hang or control.problem or "the tests broke off"
+                    return Evidence(problem=f"the unchanged suite no longer finishes: {cause}")
+                self._unsteady |= broken
+                return self._evidence(runner, mutant, replace(trial, disregarded=trial.disregarded | broken))
+
+        doubtful = _outside(first.red, _names(red))
+        newly_doubted = _names(doubtful) - trial.disregarded
+        if trial.stop_at_red and newly_doubted and not red:  # a later test may be a true guard
+            rest = self._evidence(
+                runner, mutant, replace(trial, disregarded=trial.disregarded | newly_doubted)
+            )
+            return replace(rest, doubtful=doubtful + _outside(rest.doubtful, _names(doubtful)))
+
+        twin = Run()
+        if red and mutant.twin:
+            twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
+        tried = _names(twin.red).union(twin.passed)
+        reaching = self._suite.reaching(mutant)
+        return Evidence(
+            reached=bool(reaching),
+            red=red,
+            doubtful=doubtful,
+            green=self._green(mutant, first, reaching),
+            twin_red=twin.red,
+            twin_untried=() if twin.complete else tuple(sorted(_names(red) - tried)),
+            hang=first.hang,
+            problem=first.problem,
+        )
+
+    def _green(self, mutant: Mutant, run: Run, reaching: Iterable[str]) -> tuple[str, ...]:
+        passed = set(run.passed)
+        green = tuple(test for test in reaching if test in passed)
+        return green[:_GREEN_LISTED_FOR_GENERIC] if mutant.defect == GENERIC else green
+
+
+def _names(failures: Iterable[Failure]) -> frozenset[str]:
+    return frozenset(failure.test for failure in failures)
+
+
+def _outside(failures: Iterable[Failure], names: frozenset[str]) -> tuple[Failure, ...]:
+    return tuple(failure for failure in failures if failure.test not in names)

@@ -1,0 +1,26 @@
+"""Wires the probe together and hands over to pytest."""
+
+import json
+import os
+import sys
+
+from .effects import Effects
+from .journal import Journal
+from .places import Places
+from .plugin import Plugin
+from .trunk import Trunk
+
+
+def main() -> None:
+    setup = json.loads(sys.argv[1])
+    import pytest
+
+    places = Places(setup)
+    journal = Journal(setup["journal"])
+    effects = Effects(places, journal, setup["lock"])
+    trunk = Trunk(places, journal, effects)
+    sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *setup["args"]]
+    trunk.serve()
+    status = pytest.main(setup["args"], plugins=[Plugin(trunk)])
+    trunk.course.ended()
+    sys.exit(status)

@@ -1,0 +1,69 @@
+"""The shape of a source file, as the project's own interpreter reads it."""
+
+import ast
+from typing import Any
+
+_FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
+_CLAUSES = ("body", "handlers", "cases", "orelse", "finalbody")
+
+
+def outline(path: str) -> dict[str, Any]:
+    """Line ranges: of each statement without its block, and of each function's body."""
+    statements: list[tuple[int, int]] = []
+    functions: list[dict[str, Any]] = []
+
+    def visit(node: Any, name: str, unit: list[tuple[int, int]] | None, in_function: bool) -> None:
+        """`unit` is the lines that must be compiled with this node; None stands for the whole file."""
+        for child in (child for clause in _CLAUSES for child in getattr(node, clause, ())):
+            header = _header(child)
+            statements.append(header)
+            if isinstance(child, _FUNCTIONS):
+                last = child.end_lineno or 0
+                own = unit if in_function or unit is None else [*unit, (header[0], last)]
+                body = child.body[1:] if ast.get_docstring(child, clean=False) is not None else child.body
+                if body and _header(body[0])[0] > header[1]:
+                    first = _header(body[0])[0]
+                    functions.append({"name": name + child.name, "first": first, "last": last, "unit": own})
+                visit(child, f"{name}{child.name}.", own, True)
+            elif isinstance(child, ast.ClassDef):
+                own = unit if in_function or unit is None else [*unit, header]
+                visit(child, f"{name}{child.name}.", own, in_function)
+            else:
+                visit(child, name, unit if in_function else None, in_function)
+
+    try:
+        with open(path, "rb") as file:
+            module = ast.parse(file.read())
+        futures = [_header(node) for node in module.body if getattr(node, "module", None) == "__future__"]
+        visit(module, "", futures, False)
+    except (SyntaxError, ValueError, RecursionError):
+        return {"statements": [], "functions": []}
+    return {"statements": _merged(statements), "functions": functions}
+
+
+def _header(node: Any) -> tuple[int, int]:
+    if isinstance(node, ast.match_case):
+        return node.pattern.lineno, (node.guard or node.pattern).end_lineno or 0
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+    if not hasattr(node, "body") and not hasattr(node, "cases"):
+        return first, node.end_lineno
+    parts = [
+        part
+        for field, value in ast.iter_fields(node)
+        if field not in _CLAUSES
+        for item in (value if isinstance(value, list) else [value])
+        if isinstance(item, ast.AST)
+        for part in ast.walk(item)
+    ]
+    return first, max([node.lineno, *(getattr(part, "end_lineno", 0) for part in parts)])
+
+
+def _merged(ranges: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Statements that share a line cannot be told apart by line."""
+    merged: list[tuple[int, int]] = []
+    for first, last in sorted(ranges):
+        if merged and first <= merged[-1][1]:
+            merged[-1] = merged[-1][0], max(last, merged[-1][1])
+        else:
+            merged.append((first, last))
+    return merged

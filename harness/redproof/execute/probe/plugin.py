@@ -1,0 +1,159 @@
+"""The pytest plugin: one process, the survey's order, and a test loop that the course steers."""
+
+import os
+import threading
+from collections.abc import Generator
+from typing import Any
+
+import pytest
+
+from .failures import describe
+from .trunk import Trunk
+
+Wrapper = Generator[None, Any, None]
+
+
+class Plugin:
+    def __init__(self, trunk: Trunk) -> None:
+        self._trunk = trunk
+        self._name = ""
+        self._file = ""
+        self._error: BaseException | None = None
+        self._failure: dict[str, Any] | None = None
+        self._changed_fixtures = False
+        self._tmp_path = ""
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Wrapper:
+        self._trunk.forking.adopt_open_files()
+        early_config.known_args_namespace.no_cov = True
+        error = (yield).excinfo
+        if error:
+            cause = error[1].__cause__ or error[1]
+            self._fail(
+                self._trunk.places.relative(str(getattr(error[1], "path", ""))) or "start-up", "", cause
+            )
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_cmdline_main(self, config: pytest.Config) -> Wrapper:
+        overrides = {"numprocesses": 0, "dist": "no", "tx": [], "no_cov": True, "maxfail": 0, "usepdb": False}
+        overrides |= {"stepwise": False, "lf": False, "looponfail": False, "testmon": False}
+        for option, value in overrides.items():
+            if hasattr(config.option, option):
+                setattr(config.option, option, value)
+        if getattr(config.option, "randomly_seed", None) in ("default", "last"):
+            config.option.randomly_seed = 0
+        yield
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        collector.repr_failure = self._remember_error  # type: ignore[method-assign]
+        report = (yield).get_result()
+        if report.failed:
+            self._fail(collector.nodeid.strip(".") or "collection", str(collector.path), self._error)
+            if self._trunk.course.is_over():
+                self._exit_if_tidy()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        trunk = self._trunk
+        items, as_surveyed = _in_survey_order(session.items, trunk.names)
+        session.items[:] = items
+        names = trunk.names if as_surveyed and trunk.names else [item.nodeid for item in items]
+        trunk.course.collected(names, as_surveyed)
+        if not items and not trunk.course.has_red:
+            self._fail("collection", "", LookupError("no tests were collected"))
+        last = None
+        for index, item in enumerate(items):
+            if trunk.course.is_over():
+                break
+            if trunk.course.wants(index):
+                if last is not None and last < index - 1:
+                    self._tear_down(session, item)
+                trunk.journal.start(index if as_surveyed and trunk.names else names[index])
+                self._run(item, names[index], items[index + 1] if index + 1 < len(items) else None)
+                trunk.course.finished(index, item, self._changed_fixtures)
+                last = index
+                if trunk.course.repeats():
+                    self._repeat(item)
+        if not trunk.course.has_red:
+            self._tear_down(session, None)
+        trunk.journal.note(complete=True)
+        self._exit_if_tidy()
+        return True
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_runtest_makereport(self, call: pytest.CallInfo[None]) -> Wrapper:
+        yield
+        self._error = call.excinfo.value if call.excinfo else None
+
+    def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.failed and not hasattr(report, "wasxfail") and not self._failure:
+            self._fail(self._name, self._file, self._error or AssertionError(str(report.longrepr)))
+        self._error = None
+
+    def pytest_keyboard_interrupt(self, excinfo: pytest.ExceptionInfo[BaseException]) -> None:
+        if getattr(excinfo.value, "returncode", None) != 0:
+            self._fail(self._name or "collection", self._file, excinfo.value)
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
+        outcome = yield
+        is_pytests_own = getattr(fixturedef.func, "__module__", "").startswith("_pytest.")
+        if outcome.excinfo:
+            return
+        if is_pytests_own and fixturedef.argname == "tmp_path":
+            self._tmp_path = str(outcome.get_result())
+        elif fixturedef.scope != "function" and not is_pytests_own:
+            self._trunk.wide_fixtures[fixturedef] = (outcome.get_result(), fixturedef._finalizers)
+            self._changed_fixtures = True
+
+    def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
+        if self._trunk.wide_fixtures.pop(fixturedef, None):
+            self._changed_fixtures = True
+
+    def _run(self, item: Any, name: str, following: pytest.Item | None) -> None:
+        self._name, self._file = name, str(item.path)
+        self._failure, self._changed_fixtures, self._tmp_path = None, False, ""
+        item.repr_failure = item._repr_failure_py = self._remember_error  # a rendered traceback is slow
+        item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
+        if self._tmp_path:
+            self._trunk.effects.disregard_tmp_path(self._tmp_path)
+
+    def _repeat(self, item: Any) -> None:
+        self._trunk.journal.note(repeating=True)
+        self._tear_down(item.session, item)
+        self._run(item, self._name, item.parent)
+
+    def _tear_down(self, session: Any, following: pytest.Item | None) -> None:
+        """What the skipped tests before `following` would have torn down."""
+        try:
+            session._setupstate.teardown_exact(following)
+        except (Exception, pytest.fail.Exception) as error:
+            self._fail(self._name, self._file, error)
+
+    def _remember_error(self, excinfo: Any, *args: object, **kwargs: object) -> str:
+        self._error = excinfo.value
+        return "failed"
+
+    def _fail(self, name: str, file: str, error: BaseException | None) -> None:
+        path = self._trunk.places.relative(file)
+        self._failure = {"test": name, "path": path, **describe(error or AssertionError(), file)}
+        self._trunk.course.failed({**self._failure, "collecting": not self._name})
+
+    def _exit_if_tidy(self) -> None:
+        course = self._trunk.course
+        may_hang_at_exit = sum(not thread.daemon for thread in threading.enumerate()) > 1
+        if course.may_exit_abruptly() and (course.has_red or not may_hang_at_exit):
+            os._exit(int(course.has_red))
+
+
+def _in_survey_order(items: list[pytest.Item], names: list[str] | None) -> tuple[list[pytest.Item], bool]:
+    """Undoes any shuffling. Names that vary from run to run, as with a random parameter, go by place."""
+    if names is None:
+        return list(items), True
+    by_name = {item.nodeid: item for item in items}
+    if len(items) == len(by_name) == len(names) and by_name.keys() == set(names):
+        return [by_name[name] for name in names], True
+    stems = [item.nodeid.partition("[")[0] for item in items]
+    return list(items), stems == [name.partition("[")[0] for name in names]

@@ -1,0 +1,168 @@
+"""Notices when tests leave anything changed in memory for later tests to find."""
+
+import contextvars
+import gc
+import io
+import itertools
+import operator
+import os
+import random
+import sys
+import types
+from collections import deque
+from collections.abc import Callable, Iterable
+from typing import Any
+
+_ATOMS = (str, bytes, int, float, complex, bool, type(None))
+_NEVER_ENTERED = (*_ATOMS, types.ModuleType, types.CodeType, types.FrameType)
+_CONTAINERS = {dict, list, set, deque}
+_MACHINERY = {"_pytest", "pytest", "pluggy", "redproof_probe", "__main__"}
+# Standard modules whose state is a cache that no test can tell from its absence, or is pytest's to reset.
+_FORGETFUL = {"re", "typing", "sys", "linecache", "warnings", "threading", "tempfile", "random", "inspect"}
+
+# Objects that keep their state in C, where the collector does not see it.
+_READERS: dict[str, Callable[[Any], object]] = {
+    "builtins.bytearray": bytes,
+    "array.array": bytes,
+    "numpy.ndarray": lambda array: hash(array.tobytes()),
+    "numpy.random.mtrand.RandomState": lambda generator: repr(generator.get_state()),
+    "numpy.random._generator.Generator": lambda generator: repr(generator.bit_generator.state),
+    "_io.StringIO": lambda stream: stream.closed or io.StringIO.getvalue(stream),
+    "_io.BytesIO": lambda stream: stream.closed or io.BytesIO.getvalue(stream),
+    "itertools.count": repr,
+    "_thread.lock": repr,
+    "_thread.RLock": repr,
+    "_random.Random": lambda generator: super(random.Random, generator).getstate(),
+    "sqlite3.Connection": lambda connection: connection.total_changes,
+    "builtins.generator": lambda generator: generator.gi_frame and generator.gi_frame.f_lasti,
+    "builtins.list_iterator": operator.length_hint,
+    "builtins.tuple_iterator": operator.length_hint,
+    "builtins.range_iterator": operator.length_hint,
+    "itertools.cycle": lambda cycle: object(),  # unreadable, so never the same
+}
+
+
+class Snapshot:
+    """Everything reachable from the project's modules, their libraries and the live wide fixtures.
+
+    Any change shows in what some object of the snapshot refers to, and the collector lists that quickly.
+    """
+
+    def __init__(self, project_folder: str, fixtures: Iterable[object]) -> None:
+        self._objects: list[Any] = []
+        self._opaque: list[tuple[Callable[[Any], object], object]] = []
+        self._walk(_watched_modules(project_folder), fixtures)
+        self._containers = [each for each in self._objects if type(each) in _CONTAINERS]
+        self._dicts = [each for each in self._containers if type(each) is dict]
+        self._references, self._values = self._read()
+        self._modules = set(sys.modules)
+
+    def has_changed(self) -> bool:
+        packages = {name.partition(".")[0] for name in sys.modules.keys() ^ self._modules}
+        if packages - sys.stdlib_module_names - _MACHINERY:
+            return True
+        references, values = self._read()
+        if values != self._values or len(references) != len(self._references):
+            return True
+        moved = itertools.compress(
+            zip(references, self._references, strict=True), map(operator.is_not, references, self._references)
+        )
+        return any(type(new) is not type(old) or type(new) not in _ATOMS or new != old for new, old in moved)
+
+    def _read(self) -> tuple[list[object], list[object]]:
+        references = gc.get_referents(*self._objects)
+        references.extend(itertools.chain.from_iterable(self._dicts))  # the collector skips string keys
+        values: list[object] = [list(map(len, self._containers)), _process_state()]
+        values.extend(_attempt(read, each) for read, each in self._opaque)
+        return references, values
+
+    def _walk(self, watched: dict[str, dict[str, Any]], fixtures: Iterable[object]) -> None:
+        namespaces = [namespace_of(module) for module in list(sys.modules.values())]
+        seen = {id(each) for each in (*namespaces, sys.modules, *_noise(namespaces))}
+        kinds: dict[type, tuple[bool, Callable[[Any], object] | None]] = {}
+        self._objects.extend(watched.values())
+        layer = [*gc.get_referents(*self._objects), *fixtures]
+        while layer:
+            fresh = []
+            for each in layer:
+                kind = type(each)
+                if kind not in kinds:
+                    kinds[kind] = _treatment(kind)
+                entered, reader = kinds[kind]
+                if not entered or id(each) in seen:
+                    continue
+                seen.add(id(each))
+                if issubclass(kind, type) and _module_of(each) not in watched:
+                    continue
+                fresh.append(each)
+                if reader:
+                    self._opaque.append((reader, each))
+            self._objects.extend(fresh)
+            layer = gc.get_referents(*fresh)
+
+
+def _watched_modules(project_folder: str) -> dict[str, dict[str, Any]]:
+    """All but the test runner and the standard library, and those standard modules that the project uses."""
+    loaded = {name: namespace_of(module) for name, module in list(sys.modules.items())}
+    used = {"logging", "builtins"}
+    for namespace in loaded.values():
+        if str(namespace.get("__file__")).startswith(project_folder):
+            used.update(each.__name__ for each in namespace.values() if type(each) is types.ModuleType)
+
+    def is_watched(name: str) -> bool:
+        package = name.partition(".")[0]
+        if package in sys.stdlib_module_names:
+            return name in used and package not in _FORGETFUL
+        return package not in _MACHINERY
+
+    return {name: namespace for name, namespace in loaded.items() if is_watched(name)}
+
+
+def namespace_of(module: object) -> dict[str, Any]:
+    """Read without attribute access, which would load a lazy module."""
+    is_module = issubclass(type(module), types.ModuleType)
+    return object.__getattribute__(module, "__dict__") if is_module else {}
+
+
+def _module_of(kind: object) -> str:
+    try:
+        return str(vars(type)["__module__"].__get__(kind))
+    except AttributeError:
+        return ""
+
+
+def _treatment(kind: type) -> tuple[bool, Callable[[Any], object] | None]:
+    if kind in _NEVER_ENTERED or issubclass(kind, types.ModuleType):
+        return False, None
+    if _module_of(kind).partition(".")[0] in _MACHINERY:
+        return False, None
+    names = (f"{_module_of(base)}.{base.__qualname__}" for base in type.mro(kind))
+    return True, next((_READERS[name] for name in names if name in _READERS), None)
+
+
+def _noise(namespaces: list[dict[str, Any]]) -> Iterable[object]:
+    yield from (namespace.get("__warningregistry__") for namespace in namespaces)
+    yield getattr(os.environ, "_data", None)  # compared by value instead
+    if logging := sys.modules.get("logging"):
+        for logger in (logging.root, *logging.root.manager.loggerDict.values()):
+            yield getattr(logger, "_cache", None)
+
+
+def _process_state() -> list[object]:
+    decimal = sys.modules.get("decimal")
+    context = decimal.getcontext() if decimal else None
+    return [
+        dict(getattr(os.environ, "_data", os.environ)),
+        _attempt(os.path.abspath, "."),
+        list(sys.path),
+        sys.getrecursionlimit(),
+        context and (context.prec, context.rounding),
+        {id(variable): id(value) for variable, value in contextvars.copy_context().items()},
+    ]
+
+
+def _attempt(read: Callable[[Any], object], each: object) -> object:
+    try:
+        return read(each)
+    except Exception as error:
+        return type(error)

@@ -1,0 +1,150 @@
+"""Runs the unchanged suite once, and records what each test runs, reads and leaves behind."""
+
+import linecache
+import os
+import shutil
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from . import children, sitecustomize
+from .course import Course
+from .effects import Effects
+from .forking import Forking, has_native_threads, has_threads
+from .journal import Journal
+from .places import Places
+from .state import Snapshot, namespace_of
+from .tracer import Tracer
+
+# Looking up source text on someone's behalf, and looking at it only to import or to show it.
+_GO_BETWEENS = ("redproof_probe", "linecache", "tokenize", "inspect", "pathlib", "codecs")
+_BYSTANDERS = ("importlib._", "_frozen_importlib", "_pytest", "doctest", "traceback", "warnings", "_py_warn")
+# Watching state may take this many seconds, and beyond that as long as the tests themselves.
+_WATCH_ALLOWANCE = 1.0
+
+
+class Survey(Course):
+    def __init__(
+        self,
+        journal: Journal,
+        effects: Effects,
+        places: Places,
+        forking: Forking,
+        sources: list[str],
+        snapshot: Callable[[], Snapshot],
+    ) -> None:
+        super().__init__(journal, effects)
+        self._places = places
+        self._forking = forking
+        self._sources = set(sources)
+        self._take_snapshot = snapshot
+        self._snapshot: Snapshot | None = None
+        self._watch_budget = _WATCH_ALLOWANCE
+        self._opened: set[str] = set()
+        self._read: set[str] = set()
+        self._collecting = True
+        self._child_lines_read = 0
+        self._clock = time.perf_counter
+        self._started = self._clock()
+        self._tracer = Tracer(places, self._sources)
+        self._trace_children()
+        journal.note(preloaded=list(filter(None, map(places.relative, _loaded_files()))))
+        self._tracer.start()
+
+    def source_opened(self, path: str) -> None:
+        if self._collecting and path not in self._opened:
+            self._opened.add(path)
+            self.journal.note(opened=path, forkable=self._is_forkable())
+        frame = sys._getframe()
+        while frame.f_back and str(frame.f_globals.get("__name__")).startswith(_GO_BETWEENS):
+            frame = frame.f_back
+        if not str(frame.f_globals.get("__name__")).startswith(_BYSTANDERS):
+            self._read.add(path)
+
+    def collected(self, names: list[str], as_surveyed: bool) -> None:
+        self._collecting = False
+        self.journal.note(names=names, step=self._close_step(leaves_state=True))
+
+    def wants(self, index: int) -> bool:
+        if self.effects.has_native_client:
+            self.effects.share()
+        if not self._snapshot and self._watch_budget > 0:
+            self._snapshot = self._watching(self._take_snapshot)
+        linecache.clearcache()  # or a second reader of a file would go unseen
+        self._started = self._clock()
+        self._tracer.start()
+        return True
+
+    def finished(self, index: int, item: Any, changed_fixtures: bool) -> None:
+        self.journal.note(step=self._close_step(changed_fixtures))
+
+    def ended(self) -> None:
+        self._tracer.pause()
+        self.journal.note(
+            loaded=_loaded_files(), wrote_to_project=self.effects.wrote_to_project, memory=_peak_memory()
+        )
+
+    def _close_step(self, leaves_state: bool) -> dict[str, Any]:
+        traced = self._tracer.pause()
+        seconds = self._clock() - self._started
+        self._watch_budget += seconds
+        leaves_state |= self.effects.left_files() or self.effects.shared or has_threads()
+        if leaves_state or not self._snapshot or self._watching(self._snapshot.has_changed):
+            self._snapshot = None
+        read, self._read = self._read, set()
+        return {
+            "seconds": seconds,
+            "lines": self._lines_run(),
+            "read": sorted(read),
+            "doubles": self._tracer.take_doubles(),
+            "opaque": self.effects.spawned or not traced or has_native_threads(),
+            "shared": self.effects.shared,
+            "carrier": self._snapshot is None,
+            "forkable_after": self._is_forkable(),
+        }
+
+    def _watching(self, look: Callable[[], Any]) -> Any:
+        started = self._clock()
+        seen = look()
+        self._watch_budget -= self._clock() - started
+        return seen
+
+    def _is_forkable(self) -> bool:
+        # What the suite has done outside, a fork cannot undo for its next sibling.
+        return not self.effects.shared and self._forking.is_safe()
+
+    def _trace_children(self) -> None:
+        folder = os.path.join(self._places.private, "site")
+        os.makedirs(folder, exist_ok=True)
+        shutil.copy(sitecustomize.__file__, folder)
+        self.effects.written.clear()
+        children.pass_on([folder])
+        if hasattr(os, "register_at_fork"):
+            os.register_at_fork(after_in_child=lambda: sitecustomize.record_lines(self._places.private))
+
+    def _lines_run(self) -> dict[str, list[int]]:
+        lines = self._tracer.take_lines()
+        if self.effects.spawned:
+            with suppress(FileNotFoundError), open(self._places.private + sitecustomize.LOG, "rb") as log:
+                log.seek(self._child_lines_read)
+                for entry in log:
+                    line, _, filename = entry.rstrip(b"\n").partition(b" ")
+                    if path := self._places.of_code(os.fsdecode(filename)):
+                        lines.setdefault(path, []).append(int(line))
+                self._child_lines_read = log.tell()
+        return lines
+
+
+def _loaded_files() -> list[str]:
+    files = (namespace_of(module).get("__file__") for module in list(sys.modules.values()))
+    return [os.path.abspath(file) for file in files if isinstance(file, str)]
+
+
+def _peak_memory() -> int:
+    if sys.platform == "win32":
+        return 0
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

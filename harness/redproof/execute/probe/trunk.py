@@ -1,0 +1,166 @@
+"""The unchanged suite, paused at points where mutants branch off.
+
+Up to the point where mutated code first runs, a mutant's run is the unchanged run. So the trunk does that
+part once, and each fork of it goes on from there with the mutant in place.
+"""
+
+import gc
+import json
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import Any
+
+from . import children
+from .course import Course, Trial
+from .effects import Effects
+from .forking import Forking
+from .journal import Journal
+from .outline import outline
+from .places import Places
+from .state import Snapshot
+from .swap import Swapper, Swaps, UnswappableError
+
+_FILE_SIZE_LIMIT = 2**31
+
+
+class Trunk(Course):
+    def __init__(self, places: Places, journal: Journal, effects: Effects) -> None:
+        super().__init__(journal, effects)
+        self.course: Course = self
+        self.places = places
+        # The tests' names in the survey's order, and the live fixtures that are wider than a function.
+        self.names: list[str] | None = None
+        self.wide_fixtures: dict[object, tuple[object, ...]] = {}
+        self._orders = os.fdopen(_take_over(0), "rb")
+        self._replies = os.fdopen(_take_over(1), "wb", buffering=0)
+        self.forking = Forking()
+        self._swapper = Swapper(places, effects)
+        self._target: int | str | None = None
+        self._snapshot: Snapshot | None = None
+        effects.on_source_opened = lambda path: self.course.source_opened(path)
+        if places.import_roots:
+            children.pass_on(places.import_roots)
+
+    def source_opened(self, path: str) -> None:
+        if path == self._target:
+            self.serve()
+
+    def collected(self, names: list[str], as_surveyed: bool) -> None:
+        if not as_surveyed:
+            self.ended()
+
+    def wants(self, index: int) -> bool:
+        if index == self._target:
+            self.serve()
+        return self.course is self or self.course.wants(index)
+
+    def failed(self, failure: dict[str, Any]) -> None:
+        self.ended()
+
+    def ended(self) -> None:
+        """The trunk did not repeat the survey, so it is no use as a trunk."""
+        os._exit(1)
+
+    def serve(self) -> None:
+        """Follows orders. Returns when told to move on, and in each fork."""
+        self._target = None
+        gc.collect(1)
+        self._reply(paused=self.forking.is_safe() and not self.effects.shared, wrote=self.effects.wrote)
+        self.effects.wrote = False
+        for line in self._orders:
+            order = json.loads(line)
+            self.names = order.get("names") or self.names
+            if "outline" in order:
+                self._reply(outlines={path: outline(path) for path in order["outline"]})
+            elif "compare" in order:
+                self._reply(alike=self._swaps(order["compare"]) is not None)
+            elif "advance" in order:
+                self._target = order["advance"]
+                self._snapshot = None
+                self._swapper.forget_holders()
+                return
+            elif self._branch(order):
+                return
+        os._exit(0)
+
+    def _branch(self, order: dict[str, Any]) -> bool:
+        """True in the process that is to run the order."""
+        swaps = self._swaps(order.get("changes", ()))
+        if swaps is None:
+            self._reply(unswappable=True)
+            return False
+        if order.get("watch_from_here") and not self._snapshot:
+            self._snapshot = self._new_snapshot()
+        if order["plain"]:
+            self._become(order, swaps)
+            return True
+        self.forking.prepare()
+        child = self.effects.fork()
+        if not child:
+            self.forking.enter_child()
+            self._become(order, swaps)
+            return True
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        with suppress(OSError):
+            os.killpg(child, signal.SIGKILL)
+        self.forking.drop_captured_output()
+        self._reply(status=status)
+        return False
+
+    def _swaps(self, changes: list[dict[str, Any]]) -> Swaps | None:
+        try:
+            return [swap for change in changes for swap in self._swapper.swaps(change)]
+        except UnswappableError:
+            return None
+
+    def _become(self, order: dict[str, Any], swaps: Swaps) -> None:
+        self._orders.close()
+        self._replies.close()
+        self.journal.note(pid=os.getpid())
+        if "survey" in order:
+            from .survey import Survey
+
+            self.course = Survey(
+                self.journal, self.effects, self.places, self.forking, order["survey"], self._new_snapshot
+            )
+            return
+        if "unchanged" in order:
+            self.course = Course(self.journal, self.effects)
+            return
+        for function, code in swaps:
+            function.__code__ = code
+        if not order["plain"]:
+            young, middle, _ = gc.get_threshold()
+            gc.set_threshold(young, middle, 1000)  # a full collection would copy every page of the trunk
+        _limit_output()
+        ready = [self._snapshot] if self._snapshot and order["watch_from_here"] else []
+        self.course = Trial(
+            self.journal, self.effects, order, lambda: ready.pop() if ready else self._new_snapshot()
+        )
+
+    def _new_snapshot(self) -> Snapshot:
+        return Snapshot(self.places.copy, [part for parts in self.wide_fixtures.values() for part in parts])
+
+    def _reply(self, **reply: Any) -> None:
+        self._replies.write(json.dumps(reply).encode() + b"\n")
+
+
+def _take_over(descriptor: int) -> int:
+    """Keep a standard stream for ourselves, and give the tests an empty one."""
+    ours = os.dup(descriptor)
+    empty = os.dup(2) if descriptor else os.open(os.devnull, os.O_RDONLY)
+    os.dup2(empty, descriptor)
+    os.close(empty)
+    return ours
+
+
+def _limit_output() -> None:
+    """Captured output goes to a file, so a mutant that prints without end would fill the disk."""
+    if sys.platform != "win32":
+        import resource
+
+        with suppress(ValueError):
+            resource.setrlimit(resource.RLIMIT_FSIZE, (_FILE_SIZE_LIMIT, _FILE_SIZE_LIMIT))
+        signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

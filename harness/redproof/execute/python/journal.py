@@ -1,0 +1,87 @@
+"""Reads what the probe writes about a run."""
+
+import os
+from pathlib import Path
+
+import msgspec
+
+from redproof.model import Double, Failure, Record
+
+
+class Step(Record, frozen=True, kw_only=True):
+    """What the survey saw during one test, or during start-up and collection."""
+
+    seconds: float
+    lines: dict[str, list[int]]
+    # Sources that were read as text.
+    read: list[str]
+    doubles: tuple[Double, ...]
+    # It may have run code out of our sight, as in another process.
+    opaque: bool
+    shared: bool
+    # It leaves something behind that a later test could find.
+    carrier: bool
+    forkable_after: bool
+
+
+class Event(Record, frozen=True, kw_only=True):
+    pid: int = 0
+    red: Failure | None = None
+    repeating: bool = False
+    complete: bool = False
+    wrote: bool = False
+    spawned: bool = False
+    queued: bool = False
+    shared: bool = False
+    # From the survey alone.
+    preloaded: tuple[str, ...] = ()
+    opened: str = ""
+    forkable: bool = False
+    names: list[str] | None = None
+    step: Step | None = None
+    loaded: tuple[str, ...] = ()
+    wrote_to_project: bool = False
+    memory: int = 0
+
+
+_DECODER = msgspec.json.Decoder(int | str | Event)
+
+
+class Journal:
+    """One run's record, as far as it has been read."""
+
+    def __init__(self, file: Path) -> None:
+        self._file = file
+        os.truncate(file, 0)
+        self.size = 0
+        self.events: list[Event] = []
+        # The tests started: by their place in the survey, or by name where the collection differs.
+        self.started: list[int | str] = []
+        self.red: list[Failure] = []
+        self.red_again: list[Failure] = []
+        self.pid = 0
+        self.complete = self.wrote = self.spawned = self.shared = self.queued = self.is_repeating = False
+
+    def catch_up(self) -> None:
+        with open(self._file, "rb") as stream:
+            stream.seek(self.size)
+            fresh = stream.read()
+        fresh = fresh[: fresh.rfind(b"\n") + 1]
+        self.size += len(fresh)
+        for entry in _DECODER.decode_lines(fresh):
+            if isinstance(entry, Event):
+                self._take(entry)
+            else:
+                self.started.append(entry)
+
+    def _take(self, event: Event) -> None:
+        self.events.append(event)
+        if event.red:
+            (self.red_again if self.is_repeating else self.red).append(event.red)
+        self.pid = self.pid or event.pid
+        self.is_repeating |= event.repeating
+        self.complete |= event.complete
+        self.wrote |= event.wrote
+        self.spawned |= event.spawned
+        self.shared |= event.shared
+        self.queued = event.queued

@@ -1,0 +1,91 @@
+"""Turns the journal and the exit status of a run into what the engine needs to know."""
+
+import signal
+from pathlib import Path
+from typing import NamedTuple
+
+from msgspec.structs import replace
+
+from redproof.execute.python.journal import Journal
+from redproof.execute.python.routes import Point
+from redproof.execute.scrub import scrubbed
+from redproof.execute.trials import Run
+from redproof.model import Failure
+
+_COLLECTION = "collection"
+_END = "the end of the run"
+
+
+class Ending(NamedTuple):
+    journal: Journal
+    # None if the trunk was lost with the run.
+    status: int | None
+    hang: str
+    unswappable: bool = False
+
+
+class Outcomes:
+    def __init__(self, names: list[str]) -> None:
+        self._names = names
+        self._places = {name: index for index, name in enumerate(names)}
+        # A hash of each sequence of tests that has passed its last test, from some point of the trunk.
+        self._passed_before: set[int] = set()
+
+    def last_of(self, tests: frozenset[str] | None) -> int | None:
+        """The place of the last of these; -1 if they all belong to collection; None for the very end."""
+        if tests is None or any(
+            test == _END or ("::" in test and test not in self._places) for test in tests
+        ):
+            return None
+        return max(self._places.get(test, -1) for test in tests)
+
+    def run(self, ending: Ending, point: Point | None, root: Path) -> Run:
+        journal, status, hang, _ = ending
+        started = [self._names[test] if isinstance(test, int) else test for test in journal.started]
+        current = _END if journal.complete else started[-1] if started else _COLLECTION
+        red = [replace(failure, message=scrubbed(failure.message, root)) for failure in journal.red]
+        if status is not None and -status == getattr(signal, "SIGXFSZ", None):
+            hang = "wrote a file of more than 2 GB"
+        if journal.is_repeating:  # whatever then became of the second go
+            hang = ""
+        elif not (
+            journal.complete or hang or not status or (red and (red[-1].test == current or not started))
+        ):
+            red.append(_crash(current, status, collecting=not started))
+
+        failed = {failure.test for failure in red} | ({current} if hang else set())
+        is_whole = journal.complete or (status == 0 and not hang)
+        return Run(
+            red=tuple(red),
+            passed=tuple(test for test in started if test not in failed),
+            complete=is_whole and not hang and not any(failure.collecting for failure in red),
+            hang=hang and f"{current} {hang}",
+            hung_test=current if hang else "",
+            problem="the process that ran the tests was lost" if status is None else "",
+            repeated=_alike(journal.red[-1:], journal.red_again),
+            vouched=self._vouch(point, started, failed) and not journal.shared,
+        )
+
+    def _vouch(self, point: Point | None, started: list[str], failed: set[str]) -> bool:
+        if point is None:
+            return False
+        sequence = hash((point,))
+        vouched = True
+        for test in (_COLLECTION, *started):
+            sequence = hash((sequence, test))
+            if test in failed or (test == _COLLECTION and failed - set(started)):
+                vouched &= sequence in self._passed_before
+            else:
+                self._passed_before.add(sequence)
+        return vouched and _END not in failed
+
+
+def _alike(first: list[Failure], again: list[Failure]) -> bool:
+    return bool(again) and [(each.exception, each.line) for each in first] == [
+        (each.exception, each.line) for each in again
+    ]
+
+
+def _crash(test: str, status: int, *, collecting: bool) -> Failure:
+    how = f"by signal {-status}" if status < 0 else f"with status {status}"
+    return Failure(test=test, exception="crash", message=f"the process ended {how}", collecting=collecting)

@@ -1,0 +1,138 @@
+"""Plans each mutant's run: where it branches off from the unchanged suite, and which tests follow."""
+
+import os
+from collections.abc import Mapping
+from typing import Any
+
+from redproof.execute.python.reach import Function, Reach, SourceMap
+from redproof.execute.python.survey import Survey, first_step, tests_in
+from redproof.model import Edit, Mutant, Record
+
+# Where the trunk can pause: at its start (""), before it first opens a file, or before a test.
+Point = str | int
+START = ""
+# Below this, running the other tests costs about as much as making sure that they can be skipped.
+_WORTH_SKIPPING_SECONDS = 0.03
+_WORTH_SKIPPING_TESTS = 12
+
+
+class Route(Record, frozen=True, kw_only=True):
+    # None where no fork will do.
+    point: Point | None
+    # Every test from here on is run. Before it, only those that reach the edit or carry state.
+    all_from: int = 0
+    reaching: tuple[int, ...] = ()
+    carriers: tuple[int, ...] = ()
+    # No test can be affected, unless the edit acts without being run.
+    idle: bool = False
+
+
+class Planner:
+    def __init__(self, survey: Survey, maps: Mapping[str, SourceMap]) -> None:
+        self._survey = survey
+        self._maps = maps
+        points: dict[Point, bool] = {START: True}
+        points.update(survey.opened.items())
+        points |= {index: step.forkable_after for index, step in enumerate(survey.steps[:-1])}
+        self._points = list(points)
+        self._forkable = list(points.values())
+        self._places = {point: place for place, point in enumerate(points)}
+        self._unswappable: set[str] = set()
+        self._reaches: dict[Edit, Reach] = {}
+
+    def place(self, point: Point | None) -> int:
+        return -1 if point is None else self._places[point]
+
+    def distrust(self, point: Point) -> None:
+        """The trunk did not get there as the survey did."""
+        place = max(1, self._places[point])
+        self._forkable[place:] = [False] * (len(self._forkable) - place)
+
+    def needs_import(self, mutant: Mutant) -> None:
+        self._unswappable.add(mutant.id)
+
+    def running(self, mutant: Mutant) -> int:
+        steps = 0
+        for edit in mutant.edits:
+            steps |= self._reach(edit).running if edit.path in self._maps else self._survey.everything
+        return steps
+
+    def rank(self, mutant: Mutant) -> int:
+        affected = self._affected(mutant)
+        return self.place(self._point(mutant, affected)) if affected else len(self._points)
+
+    def route(self, mutant: Mutant | None) -> Route:
+        if mutant is None:
+            return Route(point=self._forkable_by(0) if hasattr(os, "fork") else None)
+        survey, affected = self._survey, self._affected(mutant)
+        if not affected:
+            return Route(point=None, idle=True)
+        point = self._point(mutant, affected)
+        start = point if isinstance(point, int) else 0
+        leaking = affected & (survey.carriers | survey.opaque)
+        all_from = max(0, first_step(leaking) - 1) if leaking else len(survey.names)
+        window = (1 << all_from + 1) - (1 << min(start, all_from) + 1)
+        carriers = survey.carriers & window & ~affected
+        if not leaking:  # what comes after the last affected test matters only if that leaves a trace
+            carriers &= (1 << affected.bit_length()) - 1
+        skipped = [survey.steps[index + 1].seconds for index in tests_in(window & ~affected & ~carriers)]
+        if len(skipped) < _WORTH_SKIPPING_TESTS and sum(skipped) < _WORTH_SKIPPING_SECONDS * 10:
+            return Route(point=point)
+        if sum(skipped) < _WORTH_SKIPPING_SECONDS:
+            return Route(point=point)
+        return Route(
+            point=point,
+            all_from=all_from,
+            reaching=tuple(tests_in(affected & window)),
+            carriers=tuple(tests_in(carriers)),
+        )
+
+    def changes(self, edits: tuple[Edit, ...], *, with_old: bool) -> list[dict[str, Any]]:
+        """For the probe: the new text of each outermost function that differs."""
+        by_function: dict[tuple[str, int], tuple[Function, list[Edit]]] = {}
+        for edit in edits:
+            if function := self._reach(edit).function:
+                outer = self._maps[edit.path].outermost(function)
+                by_function.setdefault((edit.path, outer.first), (outer, []))[1].append(edit)
+        return [
+            {"path": path, "line": line, "new": self._maps[path].unit_text(outer, own)}
+            | ({"old": self._maps[path].unit_text(outer, ())} if with_old else {})
+            for (path, line), (outer, own) in by_function.items()
+        ]
+
+    def _reach(self, edit: Edit) -> Reach:
+        if edit not in self._reaches:
+            self._reaches[edit] = self._maps[edit.path].reach(edit, self._survey)
+        return self._reaches[edit]
+
+    def _affected(self, mutant: Mutant) -> int:
+        survey = self._survey
+        steps = survey.opaque
+        for edit in (*mutant.edits, *mutant.twin):
+            if edit.path not in self._maps or edit.path in survey.preloaded:
+                return survey.everything
+            reach, readers = self._reach(edit), survey.reading(edit.path)
+            steps |= reach.affected | readers
+            # Swapped code leaves the line numbers of its neighbours as they were.
+            if mutant.id in self._unswappable or (reach.added_lines and (readers or not reach.function)):
+                steps |= survey.running(edit.path, 0, self._maps[edit.path].line_count)
+        return steps
+
+    def _point(self, mutant: Mutant, affected: int) -> Point | None:
+        paths = {edit.path for edit in (*mutant.edits, *mutant.twin)}
+        if paths & self._survey.preloaded or not hasattr(os, "fork"):
+            return None
+        if self._survey.opaque & 1 or not paths <= self._maps.keys():
+            return START
+        if not affected & 1:
+            point = self._forkable_by(first_step(affected) - 1)
+            if isinstance(point, int):
+                return point
+        opened = [path for path in self._survey.opened if path in paths]
+        return self._forkable_by(opened[0] if opened else 0)
+
+    def _forkable_by(self, point: Point) -> Point:
+        place = self._places[point]
+        while not self._forkable[place]:
+            place -= 1
+        return self._points[place]

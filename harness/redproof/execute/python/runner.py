@@ -1,0 +1,194 @@
+"""Runs trials for one worker: in forks of its trunk where it can, else in a fresh pytest."""
+
+import os
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any
+
+from redproof.execute.python.interpreter import Interpreter
+from redproof.execute.python.journal import Journal
+from redproof.execute.python.outcomes import Ending, Outcomes
+from redproof.execute.python.routes import START, Planner, Point, Route
+from redproof.execute.python.session import Session, kill
+from redproof.execute.python.survey import Survey, first_step
+from redproof.execute.sandbox import Sandbox
+from redproof.execute.trials import PostponedError, Run, Trial
+from redproof.execute.watchdog import Watchdog
+from redproof.model import Edit
+
+_START_UP_SECONDS = 0.5
+_EVERY_TEST: dict[str, Any] = {"reaching": (), "carriers": (), "all_from": 0, "watch_from_here": False}
+
+
+class Knowledge:
+    """What all of a suite's runners know, once it has been surveyed."""
+
+    def __init__(self, survey: Survey, planner: Planner) -> None:
+        self.survey = survey
+        self.planner = planner
+        self.outcomes = Outcomes(survey.names)
+
+
+class PytestRunner:
+    def __init__(
+        self,
+        sandbox: Sandbox,
+        interpreter: Interpreter,
+        args: Sequence[str],
+        knowledge: Callable[[], Knowledge],
+        on_idle: Callable[[], None],
+    ) -> None:
+        self.sandbox = sandbox
+        self._start = partial(Session, sandbox, interpreter, args)
+        self._knowledge = knowledge
+        self._on_idle = on_idle
+        self._trunk: Session | None = self._start()
+        self._point: Point = START
+        self.output = ""
+
+    def ask(self, order: dict[str, Any]) -> dict[str, Any]:
+        """A question that the trunk can answer wherever it is."""
+        return self._any_trunk().ask(order) or {}
+
+    def survey(self) -> tuple[Journal, int | None]:
+        """There is no time limit, as nothing is known yet of how long the suite takes."""
+        order = {"survey": self.sandbox.project.sources, "plain": False}
+        return self._follow(order, (), lambda journal: "")[:2]
+
+    def run_plainly(self) -> tuple[Journal, int | None]:
+        return self._follow({"unchanged": True, "plain": True}, (), lambda journal: "")[:2]
+
+    def run(self, trial: Trial) -> Run:
+        known = self._knowledge()
+        route = Route(point=None) if trial.plain else known.planner.route(trial.mutant)
+        if route.idle:
+            reply = self.ask({"compare": known.planner.changes(trial.edits, with_old=True)})
+            return Run() if reply.get("alike") else self._postpone(trial)
+        if route.point is not None and not self._go_to(route.point):
+            known.planner.distrust(route.point)
+            return self.run(trial)
+        ending = self._follow(self._order(trial, route), trial.edits, self._watch())
+        if ending.unswappable:
+            return self._postpone(trial)
+        return known.outcomes.run(ending, route.point, self.sandbox.root)
+
+    def close(self) -> None:
+        if self._trunk:
+            self._trunk.close()
+        self._trunk, self._point = None, START
+
+    def _postpone(self, trial: Trial) -> Run:
+        assert trial.mutant
+        self._knowledge().planner.needs_import(trial.mutant)
+        raise PostponedError
+
+    def _order(self, trial: Trial, route: Route) -> dict[str, Any]:
+        known = self._knowledge()
+        order = _EVERY_TEST | {
+            "plain": route.point is None,
+            "stop_at_red": trial.stop_at_red,
+            "disregarded": trial.disregarded,
+            "last": known.outcomes.last_of(trial.until),
+            "shared_from": first_step(known.survey.shared) - 1 if known.survey.shared else None,
+            "may_write_to_project": known.survey.wrote_to_project,
+        }
+        if route.point in (None, START):
+            order["names"] = known.survey.names
+        if isinstance(route.point, int):
+            order["changes"] = known.planner.changes(trial.edits, with_old=False)
+        if route.reaching:
+            is_next = isinstance(route.point, int) and not any(i < route.reaching[0] for i in route.carriers)
+            order |= {"reaching": route.reaching, "watch_from_here": is_next}
+        return order | {"carriers": route.carriers, "all_from": route.all_from}
+
+    def _any_trunk(self) -> Session:
+        if not self._trunk:
+            self.sandbox.reset()
+            self._trunk = self._start()
+        return self._trunk
+
+    def _go_to(self, point: Point) -> bool:
+        known = self._knowledge()
+        if known.planner.place(point) < known.planner.place(self._point):
+            self.close()
+        trunk = self._any_trunk()
+        if point == self._point:
+            return True
+        journal, watch = Journal(trunk.journal_file), self._watch(trunk.pid)
+
+        def on_wait() -> None:
+            if watch(journal):
+                kill(trunk.pid)
+
+        names = known.survey.names if self._point == START else None
+        reply = trunk.ask({"advance": point, "names": names}, on_wait)
+        if not reply or not reply["paused"]:
+            self.close()
+            self.sandbox.end_processes()
+            self.sandbox.end_turn()
+            return False
+        if reply["wrote"]:
+            self.sandbox.checkpoint()
+        self._point = point
+        return True
+
+    def _follow(
+        self, order: dict[str, Any], edits: Sequence[Edit], watch: Callable[[Journal], str]
+    ) -> Ending:
+        is_plain = order["plain"] or not hasattr(os, "fork")
+        if is_plain and (self._point != START or edits):  # even pytest's own imports may be of edited files
+            self.close()
+            self.sandbox.reset()
+        hang, reply = "", None
+
+        def on_wait() -> None:
+            nonlocal hang
+            if not hang and (hang := watch(journal)):
+                kill(journal.pid)
+
+        if not is_plain:
+            self._any_trunk()
+        with self.sandbox.mutated(edits):
+            session = self._trunk = self._trunk or self._start()
+            journal = Journal(session.journal_file)
+            if is_plain:
+                reply = {"status": session.run_itself(order | {"plain": True}, on_wait)}
+            else:
+                reply = session.ask(order, on_wait)
+        journal.catch_up()
+        self.output = session.output() if not journal.complete or "survey" in order else ""
+        self._clear_up(
+            session, journal, keep_trunk=bool(reply) and not is_plain, thorough=not journal.complete
+        )
+        status = reply.get("status", 0) if reply else None
+        return Ending(journal, status, hang, unswappable=bool(reply and reply.get("unswappable")))
+
+    def _clear_up(self, session: Session, journal: Journal, *, keep_trunk: bool, thorough: bool) -> None:
+        if journal.spawned or not keep_trunk:
+            self.sandbox.end_processes(spared=session.pid if keep_trunk else None)
+        if journal.shared or journal.queued:
+            self.sandbox.end_turn()
+        session.drop_output()
+        may_have_written = journal.wrote or journal.spawned or thorough
+        if not keep_trunk or (may_have_written and not self.sandbox.tidy()):
+            self.close()
+
+    def _watch(self, pid: int = 0) -> Callable[[Journal], str]:
+        survey = self._knowledge().survey
+        watchdog = Watchdog(self.sandbox.project.settings.timeout, survey.memory)
+
+        def complaint(journal: Journal) -> str:
+            journal.catch_up()
+            if journal.queued or not (pid or journal.pid):
+                return ""
+            current = journal.started[-1] if journal.started else None
+            if isinstance(current, int) and not journal.complete:
+                usual = survey.steps[current + 1].seconds
+            else:
+                usual = _START_UP_SECONDS + max(step.seconds for step in survey.steps)
+            said = watchdog.complaint(pid or journal.pid, journal.size, usual, alone=not journal.shared)
+            if watchdog.is_idle and not journal.shared:
+                self._on_idle()
+            return said
+
+        return complaint

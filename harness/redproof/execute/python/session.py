@@ -1,0 +1,113 @@
+"""One process of the probe, and the orders that it takes."""
+
+import os
+import select
+import signal
+import subprocess
+import sys
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from redproof.execute.python.interpreter import PROBE, Interpreter
+from redproof.execute.sandbox import Sandbox
+from redproof.execute.watchdog import POLL_SECONDS
+
+
+class Session:
+    def __init__(self, sandbox: Sandbox, interpreter: Interpreter, args: Sequence[str]) -> None:
+        self.journal_file = sandbox.folder / "journal"
+        self._output = sandbox.folder / "output"
+        self.journal_file.write_bytes(b"")
+        self._output.write_bytes(b"")
+        roots = [str(sandbox.root / root) for root in interpreter.import_roots]
+        setup = {
+            "args": [sandbox.localised(arg) for arg in args],
+            "journal": str(self.journal_file),
+            "private": str(sandbox.folder),
+            "pristine": str(sandbox.pristine),
+            "original": str(sandbox.project.top),
+            "import_roots": roots,
+            "lock": sandbox.lock,
+        }
+        with open(self._output, "ab") as output:
+            self._process = subprocess.Popen(
+                [interpreter.program, PROBE / "__main__.py", msgspec.json.encode(setup)],
+                cwd=sandbox.root,
+                env=_environment(sandbox, roots),
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=output,
+                start_new_session=True,
+                pass_fds=[] if sandbox.lock is None else [sandbox.lock],
+            )
+        self.pid = self._process.pid
+        self._greeted = False
+
+    def ask(self, order: dict[str, Any], on_wait: Callable[[], None] = lambda: None) -> dict[str, Any] | None:
+        """None if the process has ended. `on_wait` is called now and then until it replies."""
+        return self._reply(on_wait) if self._send(order) else None
+
+    def run_itself(self, order: dict[str, Any], on_wait: Callable[[], None]) -> int:
+        """The process follows the order with no fork, and ends. Returns its exit status."""
+        self._send(order)
+        while True:
+            try:
+                return self._process.wait(POLL_SECONDS)
+            except subprocess.TimeoutExpired:
+                on_wait()
+
+    def output(self) -> str:
+        with open(self._output, "rb") as stream:
+            stream.seek(max(0, self._output.stat().st_size - 4000))
+            return stream.read().decode(errors="replace").strip()
+
+    def drop_output(self) -> None:
+        os.truncate(self._output, 0)
+
+    def close(self) -> None:
+        if self._process.returncode is None:
+            kill(self.pid)
+        with suppress(OSError), self._process:
+            pass
+
+    def _send(self, order: dict[str, Any]) -> bool:
+        assert self._process.stdin
+        if not self._greeted:
+            self._greeted = True
+            self._reply(lambda: None)
+        try:
+            self._process.stdin.write(msgspec.json.encode(order) + b"\n")
+            self._process.stdin.flush()
+        except OSError:
+            return False
+        return True
+
+    def _reply(self, on_wait: Callable[[], None]) -> dict[str, Any] | None:
+        replies = self._process.stdout
+        assert replies
+        while sys.platform != "win32" and not select.select([replies], [], [], POLL_SECONDS)[0]:
+            on_wait()
+        line = replies.readline()
+        return msgspec.json.decode(line, type=dict[str, Any]) if line else None
+
+
+def kill(leader: int) -> None:
+    with suppress(OSError):
+        if sys.platform == "win32":
+            os.kill(leader, signal.SIGTERM)
+        else:
+            os.killpg(leader, signal.SIGKILL)
+
+
+def _environment(sandbox: Sandbox, roots: list[str]) -> dict[str, str]:
+    environment = sandbox.environment()
+    environment.pop("PYTHONPYCACHEPREFIX", None)
+    if "PYTEST_ADDOPTS" in environment:
+        environment["PYTEST_ADDOPTS"] = sandbox.localised(environment["PYTEST_ADDOPTS"])
+    if path := list(filter(None, [*roots, environment.get("PYTHONPATH")])):
+        environment["PYTHONPATH"] = os.pathsep.join(path)
+    # Every process must order its sets alike, and a pool of maths threads would rule out forking.
+    return {"PYTHONHASHSEED": "1", "OPENBLAS_NUM_THREADS": "1", **environment}

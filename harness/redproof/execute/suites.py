@@ -1,0 +1,15 @@
+"""Chooses the test framework of a project."""
+
+from collections.abc import Sequence
+
+from redproof.execute.checks import Checks
+from redproof.execute.engine import Engine
+from redproof.execute.python.interpreter import Interpreter
+from redproof.execute.python.suite import PytestSuite
+from redproof.execute.workspace import Workspace
+
+
+def start_engine(workspace: Workspace, python: str | None, args: Sequence[str], jobs: int) -> Engine:
+    interpreter = Interpreter(workspace.project, python)
+    checks = Checks(workspace.project.settings.checks, interpreter.program.parent)
+    return Engine(workspace, PytestSuite(workspace, interpreter, args), checks, jobs)

@@ -1,0 +1,70 @@
+"""What the engine asks of a test framework, and what it gets back."""
+
+from collections.abc import Callable, Sequence
+from typing import Protocol
+
+from redproof.execute.sandbox import Sandbox
+from redproof.model import Edit, Failure, Mutant, Note, Record, Test
+
+
+class Trial(Record, frozen=True, kw_only=True):
+    # Chooses the tests. None stands for all of them.
+    mutant: Mutant | None
+    # The mutant's edits, its twin's, or none for a control.
+    edits: tuple[Edit, ...] = ()
+    # No shortcut: a fresh process, and every test.
+    plain: bool = False
+    stop_at_red: bool = False
+    # Tests whose red is no reason to stop.
+    disregarded: frozenset[str] = frozenset()
+    # The run may end once these tests are done.
+    until: frozenset[str] | None = None
+
+
+class Run(Record, frozen=True, kw_only=True):
+    red: tuple[Failure, ...] = ()
+    passed: tuple[str, ...] = ()
+    # It ended by itself, with every test run that it was asked for.
+    complete: bool = True
+    hang: str = ""
+    hung_test: str = ""
+    # Why it says nothing about the tests.
+    problem: str = ""
+    # Its last red test was run again at once, and failed in the same way.
+    repeated: bool = False
+    # The tests that failed have passed before, reached in the same way, and use nothing that is shared.
+    vouched: bool = False
+
+
+class PostponedError(Exception):
+    """The mutant's rank has changed, so it is cheaper to come back to it."""
+
+
+class Runner(Protocol):
+    """Serves one worker, in one sandbox."""
+
+    def run(self, trial: Trial) -> Run: ...
+
+    def close(self) -> None: ...
+
+
+class Suite(Protocol):
+    """A project's tests in one framework. `survey` and then `prepare` come before the rest."""
+
+    tests: tuple[Test, ...]
+    notes: tuple[Note, ...]
+
+    def runner(self, sandbox: Sandbox, on_idle: Callable[[], None]) -> Runner:
+        """`on_idle` may be called when a run is waiting for longer than usual, and using no processor."""
+
+    def survey(self, runner: Runner) -> set[str]:
+        """Runs the unchanged suite, and returns the tests found flaky. Raises RedSuiteError if it is red."""
+
+    def prepare(self, runner: Runner, mutants: Sequence[Mutant]) -> None:
+        """Raises NothingJudgedError if the tests do not load the code that the mutants change."""
+
+    def reaching(self, mutant: Mutant) -> Sequence[str]:
+        """The tests that run the changed lines."""
+
+    def rank(self, mutant: Mutant) -> float:
+        """Mutants are handed to runners in rising order of this."""

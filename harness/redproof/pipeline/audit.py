@@ -1,0 +1,154 @@
+"""One run, from a project to its results."""
+
+import hashlib
+import time
+from collections.abc import Sequence
+from contextlib import closing
+
+from msgspec.structs import replace
+
+from redproof import shards
+from redproof.errors import NothingJudgedError, UsageError
+from redproof.evidence import Evidence
+from redproof.execute.engine import Engine
+from redproof.execute.suites import start_engine
+from redproof.execute.workspace import Workspace
+from redproof.judge import judge
+from redproof.model import Discovery, Judged, Mutant, Note, Results, Source, Test
+from redproof.pipeline.finding import find
+from redproof.pipeline.request import Progress, Request
+from redproof.project import CODE_SUFFIXES, Project
+from redproof.sources import decode
+
+
+class Audit:
+    def __init__(self, project: Project, request: Request, progress: Progress) -> None:
+        self._project = project
+        self._request = request
+        self._progress = progress
+        self._found = Discovery()
+        self._chosen: Sequence[Mutant] = ()
+        self._evidence: dict[Mutant, Evidence] = {}
+        self._notes: list[Note] = []
+        self._sources: dict[str, Source] = {}
+
+    def run(self) -> Results:
+        """After an interrupt, the results hold what was judged by then, and are marked as partial."""
+        began = time.monotonic()
+        request = self._request
+        with closing(Workspace(self._project)) as workspace:
+            args = (*self._project.settings.test_args, *request.test_args)
+            with closing(start_engine(workspace, request.python, args, request.jobs)) as engine:
+                try:
+                    self._work(workspace, engine)
+                    partial = False
+                except KeyboardInterrupt:
+                    partial = True
+        return replace(self._results(engine), partial=partial, seconds=round(time.monotonic() - began, 2))
+
+    def _work(self, workspace: Workspace, engine: Engine) -> None:
+        self._progress.stage("Finding mutants, and running the unchanged suite")
+        self._found = find(self._project, self._request)
+        self._chosen = self._choose()
+        mutants = shards.pick(self._chosen, self._request.shard) if self._request.shard else self._chosen
+        self._sources = _sources(workspace, mutants, self._found)
+        self._evidence |= {mutant: Evidence() for mutant in mutants if mutant.ignored is not None}
+        active = [mutant for mutant in mutants if mutant.ignored is None]
+        engine.prepare(active)
+
+        self._examine(engine, active, "Running mutants", plain=False)
+        self._progress.stage("Looking for flaky tests")
+        engine.expose_unsteady_tests(list(self._evidence.values()))
+        # A run that stopped at a flaky test may have a true guard further on.
+        misled = [
+            each for each in active if any(red.test in engine.unsteady for red in self._evidence[each].red)
+        ]
+        self._examine(engine, misled, "Running mutants without the flaky tests", plain=False)
+        if self._request.verify:
+            self._verify(engine, active)
+
+    def _choose(self) -> Sequence[Mutant]:
+        mutants = self._found.mutants
+        if not mutants:
+            reasons = "".join(
+                f"\n  {note.path + ': ' if note.path else ''}{note.message}" for note in self._found.notes
+            )
+            hint = "" if self._request.wants_generic else " `--generic` mutates any Python code."
+            raise NothingJudgedError(
+                f"found nothing to mutate in {len(self._project.sources)} files.{hint}{reasons}"
+            )
+        return mutants
+
+    def _examine(self, engine: Engine, mutants: Sequence[Mutant], stage: str, *, plain: bool) -> None:
+        if not mutants:
+            return
+        self._progress.stage(stage)
+        examined = engine.examine(mutants, full_matrix=self._request.full_matrix, plain=plain)
+        for done, (mutant, evidence) in enumerate(examined, 1):
+            self._evidence[mutant] = evidence
+            self._progress.advance(done, len(mutants))
+
+    def _verify(self, engine: Engine, mutants: Sequence[Mutant]) -> None:
+        """The plain verdict is the one that stands."""
+        warm = [self._judged(engine, mutant) for mutant in mutants]
+        self._examine(engine, mutants, "Verifying with plain pytest", plain=True)
+        pairs = zip(warm, (self._judged(engine, mutant) for mutant in mutants), strict=True)
+        differing = [
+            (one, other) for one, other in pairs if (one.verdict, one.guards) != (other.verdict, other.guards)
+        ]
+        for one, other in differing:
+            message = f"verify: {one.id} was {_told(one)}, but the plain run disagrees: {_told(other)}"
+            self._notes.append(Note(kind="run", message=message, path=one.path, line=one.line))
+        agreed = (
+            f"verify: {len(mutants) - len(differing)} of {len(mutants)} verdicts agree with the plain run"
+        )
+        self._notes.append(Note(kind="run", message=agreed))
+
+    def _judged(self, engine: Engine, mutant: Mutant) -> Judged:
+        return judge(mutant, self._evidence[mutant], engine.unsteady)
+
+    def _results(self, engine: Engine) -> Results:
+        request = self._request
+        flaky = [
+            f"{test} was red on the unchanged code, so it guards nothing" for test in sorted(engine.unsteady)
+        ]
+        return Results(
+            project=self._project.root.name,
+            test_args=tuple(arg.replace(f"{self._project.root}/", "") for arg in request.test_args),
+            fingerprint=_fingerprint(self._project, self._chosen, request),
+            shard=request.shard,
+            narrowed=bool(request.only or request.since or request.replay),
+            classes=self._found.classes,
+            tests=(*engine.suite.tests, *(Test(name=name) for name in engine.checks.names)),
+            findings=self._found.findings,
+            mutants=tuple(self._judged(engine, each) for each in self._chosen if each in self._evidence),
+            notes=(
+                *self._found.notes,
+                *engine.suite.notes,
+                *(Note(kind="run", message=message) for message in flaky),
+                *self._notes,
+            ),
+            sources=self._sources,
+        )
+
+
+def _told(judged: Judged) -> str:
+    return f"{judged.verdict} by {', '.join(judged.guards)}" if judged.guards else judged.verdict
+
+
+def _sources(workspace: Workspace, mutants: Sequence[Mutant], found: Discovery) -> dict[str, Source]:
+    paths = {edit.path for mutant in mutants for edit in (*mutant.edits, *mutant.twin)}
+    sources = {}
+    for path in sorted(paths.union(finding.path for finding in found.findings)):
+        stored = (workspace.pristine / path).read_bytes()
+        if stored != (workspace.project.root / path).read_bytes():
+            raise UsageError(f"{path} was changed just as the run began; run it again")
+        sources[path] = decode(path, stored)
+    return sources
+
+
+def _fingerprint(project: Project, mutants: Sequence[Mutant], request: Request) -> str:
+    """Code alone counts: each machine of a CI matrix has logs and other files of its own."""
+    code = [(path, digest) for path, digest in project.digests.items() if path.endswith(CODE_SUFFIXES)]
+    chosen = [mutant.id for mutant in mutants]
+    return hashlib.sha256(repr((code, chosen, request.test_args, project.settings)).encode()).hexdigest()[:16]
