@@ -26,6 +26,12 @@ def read_results(path: Path) -> Results:
     return read_document(file, Results, "results file")
 
 
+def results_schema() -> str:
+    """The JSON Schema of a results file."""
+    schema = {"$schema": "https://json-schema.org/draft/2020-12/schema", **msgspec.json.schema(Results)}
+    return msgspec.json.format(msgspec.json.encode(schema)).decode()
+
+
 def read_document(file: Path, kind: type[Document], noun: str) -> Document:
     try:
         content = file.read_bytes().removeprefix(codecs.BOM_UTF8)

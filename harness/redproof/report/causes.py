@@ -47,7 +47,7 @@ def ranked_groups(results: Results, decision: Decision) -> list[Group]:
     gaps = sorted(
         filter(is_gap, results.mutants), key=lambda gap: (gap.id not in failing, gap.id not in gated)
     )
-    blamed = _blamed_doubles(gaps, results)
+    blamed = blamed_doubles(gaps, results)
     remedies = {name: defect.remedy for name, defect in classes_of(results).items()}
     members: dict[Cause, list[Judged]] = {}
     for gap in gaps:
@@ -78,7 +78,7 @@ def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:
     return Cause(f"Tests run the code, but none provokes `{gap.defect}`", remedy)
 
 
-def _blamed_doubles(gaps: list[Judged], results: Results) -> dict[str, Double]:
+def blamed_doubles(gaps: list[Judged], results: Results) -> dict[str, Double]:
     """For each gap, a mock that all of its tests called. One test that does without it clears the mock."""
     # A mock that each test of a file makes for itself is one cause, shown where it is first made.
     first: dict[tuple[str, str | None], Double] = {}

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from redproof.errors import NothingJudgedError
 from redproof.model import CHECK_PREFIX, DefectClass, Double, Failure, Judged, Record, Results
 from redproof.report import diffs, folder, wording
+from redproof.report.causes import blamed_doubles
 from redproof.report.page.rendering import render_template
 
 LINES_OF_A_GUARD = 14
@@ -32,7 +33,7 @@ class _Telling(NamedTuple):
     lenient: Judged
     strict: Judged
     diff: list[list[Row]]
-    mocks: list[Double]
+    mock: Double | None
     harm: tuple[Step, ...]
     red: Failure | None
     guard_source: list[Row]
@@ -53,7 +54,6 @@ def write_demo(out: Path, lenient: Results, strict: Results, story: Sequence[Cha
 def _tell(chapter: Chapter, lenient: Results, strict: Results) -> _Telling:
     before, after = _judged(chapter.mutant_id, lenient), _judged(chapter.mutant_id, strict)
     files = diffs.index(strict.sources)
-    ran = {*before.green, *(failure.test for failure in before.red)}
     reds = [failure for failure in after.red if failure.test in after.guards]
     red = min(reds, key=lambda failure: failure.test.startswith(CHECK_PREFIX), default=None)
     return _Telling(
@@ -61,9 +61,7 @@ def _tell(chapter: Chapter, lenient: Results, strict: Results) -> _Telling:
         lenient=before,
         strict=after,
         diff=[_diff_rows(hunk, files[hunk.path]) for hunk in diffs.hunks(after.edits, files)],
-        mocks=list(
-            dict.fromkeys(mock for test in lenient.tests if test.name in ran for mock in test.doubles)
-        ),
+        mock=blamed_doubles([before], lenient).get(before.id),
         harm=chapter.harm,
         red=red,
         guard_source=_test_rows(files[red.path], red.line) if red and red.line and red.path in files else [],

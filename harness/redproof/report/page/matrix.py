@@ -29,6 +29,11 @@ class Matrix(NamedTuple):
     files: list[tuple[str, list[Column]]]
     left_out: int
 
+    @property
+    def column_width(self) -> int:
+        """In pixels: few columns spread out, and many close up."""
+        return min(660 // max(sum(len(columns) for _, columns in self.files), 1), 72)
+
 
 def build(records: list[GuardRecord], results: Results) -> Matrix:
     ranked = sorted(records, key=_worth, reverse=True)

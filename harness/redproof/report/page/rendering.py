@@ -6,6 +6,7 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
+from redproof.baseline import is_gap
 from redproof.report import wording
 from redproof.report.text import clipped, code_spans, counted, visible
 
@@ -21,6 +22,7 @@ def render_template(name: str, **values: object) -> bytes:
         lstrip_blocks=True,
     )
     environment.filters |= {"prose": _prose, "counted": counted, "clipped": clipped, "place": wording.place}
+    environment.tests["gap"] = is_gap
     environment.globals |= {"wording": wording, "asset": _asset, "link": _link}
     return visible(environment.get_template(name).render(values)).encode()
 

@@ -11,8 +11,9 @@ from redproof.report.terminal.screen import STYLES, Screen, screen
 from redproof.report.text import clipped, counted
 
 # Every gap that fails the gate is listed. These limit the others.
-MOST_GAPS = 40
-MOST_GAPS_OF_A_CAUSE = 10
+MOST_CAUSES = 8
+MOST_GAPS_OF_A_CAUSE = 8
+MOST_CLOSED = 40
 MOST_NOTES = 15
 
 
@@ -24,7 +25,7 @@ def print_results(results: Results, decision: Decision, index: Path) -> None:
         _add_gaps(out, results, decision)
         if decision.closed:
             out.heading(wording.closed_notice(decision))
-            for entry in decision.closed[:MOST_GAPS]:
+            for entry in decision.closed[:MOST_CLOSED]:
                 out.line(f"  {entry.path}  {entry.defect}  {entry.function}  ", (entry.id, "dim"))
         add_notes(out, results.notes, MOST_NOTES)
         out.heading((wording.outcome(decision), "bold blue" if decision.passed else "bold red"))
@@ -84,13 +85,12 @@ def _add_table(out: Screen, results: Results) -> None:
 
 def _add_gaps(out: Screen, results: Results, decision: Decision) -> None:
     accepted = {gap.id for gap in decision.accepted_gaps}
-    room, unlisted = MOST_GAPS, 0
+    room, unlisted = MOST_CAUSES, 0
     listed: list[Judged] = []
     for group in ranked_groups(results, decision):
         unknown = [gap for gap in group.gaps if gap.id not in accepted]
-        others = max(min(room, len(unknown) - group.failing, MOST_GAPS_OF_A_CAUSE), 0)
-        shown = unknown[: group.failing + others]
-        room -= others
+        shown = unknown[: max(group.failing, MOST_GAPS_OF_A_CAUSE if room > 0 else 0)]
+        room -= bool(shown)
         unlisted += len(unknown) - len(shown)
         listed += shown
         if shown:
