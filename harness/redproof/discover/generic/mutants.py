@@ -20,6 +20,7 @@ from redproof.sources import decode, mutant_id
 
 # Any change to the arguments of these is a TypeError, which tells nothing about the tests.
 _STRICT_BUILTINS = ("len", "isinstance")
+_SCOPES = (cst.FunctionDef, cst.ClassDef)
 _IDENTIFYING_BYTES = 400
 
 
@@ -67,9 +68,8 @@ def _changes(layout: Layout, protected: set[int], settings: MutmutSettings) -> I
     protected = protected | matching
     skipped = set(noise.trees)
     for node, place in layout.places.items():
-        if place.parent and place.parent.node in skipped:
-            skipped.add(node)
-        elif matching and isinstance(node, cst.BaseExpression) and layout.line(node) in matching:
+        matched = matching and isinstance(node, cst.BaseExpression) and layout.line(node) in matching
+        if matched or (place.parent and place.parent.node in skipped):
             skipped.add(node)
         operators = operators_for(type(node), settings.disable_mutation_types)
         if not operators or node in skipped or (protected and layout.line(node) in protected):
@@ -104,7 +104,7 @@ def _equal_numbers(old: cst.Float | cst.Imaginary, new: cst.CSTNode) -> bool:
 
 def _function(place: Place) -> str:
     nodes = (each.node for each in place.lineage())
-    return ".".join(reversed([n.name.value for n in nodes if type(n) in (cst.FunctionDef, cst.ClassDef)]))
+    return ".".join(reversed([n.name.value for n in nodes if isinstance(n, _SCOPES)]))
 
 
 def _statement_words(layout: Layout, place: Place) -> str:

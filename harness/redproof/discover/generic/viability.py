@@ -43,5 +43,5 @@ def _is_doubtful(layout: Layout, change: Change, lineage: list[cst.CSTNode]) -> 
     return binds and bool(re.search(r"\bnonlocal\b", layout.text(*layout.outer_span(lineage[-2]))))
 
 
-def _within(lineage: list[cst.CSTNode], kind: type[cst.CSTNode]) -> bool:
+def _within(lineage: list[cst.CSTNode], kind: type) -> bool:
     return any(isinstance(node, kind) for node in lineage)

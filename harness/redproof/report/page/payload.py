@@ -52,12 +52,19 @@ def encode(results: Results, decision: Decision, groups: list[Group], changes: C
     document = {
         "mutants": list(mutants.values()),
         "texts": [*map(visible, writer.texts)],
-        "classes": wording.classes_of(results),
+        "classes": {
+            visible(name): [*map(visible, (defect.title, defect.story, defect.remedy))]
+            for name, defect in wording.classes_of(results).items()
+        },
         "meanings": wording.MEANINGS,
         "causes": [[*map(visible, group.cause)] for group in groups],
         "findings": [
-            {"path": item.path, "line": item.line, "class": item.defect, "message": visible(item.message)}
-            | {"status": wording.finding_status(item, decision)}
+            {
+                "path": visible(item.path),
+                "line": item.line,
+                "class": visible(item.defect),
+                "message": visible(f"{item.message} ({wording.finding_status(item, decision)})"),
+            }
             for item in results.findings
         ],
         "sources": [*_sources(results, writer).items()],
@@ -82,7 +89,7 @@ class _MutantWriter:
         pins = [failure.test for failure in mutant.red if failure.test not in guards]
         fields = {
             "id": mutant.id,
-            "class": mutant.defect,
+            "class": visible(mutant.defect),
             "verdict": mutant.verdict,
             "path": self.texts[mutant.path],
             "line": mutant.line,

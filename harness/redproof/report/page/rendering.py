@@ -33,7 +33,7 @@ def _asset(name: str) -> Markup:
 
 
 def _link(view: str, **query: object) -> str:
-    return f"#{view}?" + "&".join(f"{key}={quote(str(value))}" for key, value in query.items())
+    return f"#{view}?" + "&".join(f"{key}={quote(visible(str(value)))}" for key, value in query.items())
 
 
 def _prose(text: str) -> Markup:

@@ -10,8 +10,9 @@ from redproof.report.causes import Group, ranked_groups
 from redproof.report.terminal.screen import STYLES, Screen, screen
 from redproof.report.text import clipped, counted
 
-# Every gap that fails the gate is listed. These limit the others.
-MOST_CAUSES = 8
+# Every gap that fails the gate is listed. So are the others, until they are too many to read.
+TOO_MANY_GAPS = 100
+MOST_CAUSES = 5
 MOST_GAPS_OF_A_CAUSE = 8
 MOST_CLOSED = 40
 MOST_NOTES = 15
@@ -87,9 +88,12 @@ def _add_gaps(out: Screen, results: Results, decision: Decision) -> None:
     accepted = {gap.id for gap in decision.accepted_gaps}
     room, unlisted = MOST_CAUSES, 0
     listed: list[Judged] = []
-    for group in ranked_groups(results, decision):
+    groups = ranked_groups(results, decision)
+    crowded = sum(len(group.gaps) for group in groups) - len(accepted) >= TOO_MANY_GAPS
+    for group in groups:
         unknown = [gap for gap in group.gaps if gap.id not in accepted]
-        shown = unknown[: max(group.failing, MOST_GAPS_OF_A_CAUSE if room > 0 else 0)]
+        most = max(group.failing, MOST_GAPS_OF_A_CAUSE if room > 0 else 0)
+        shown = unknown[:most] if crowded else unknown
         room -= bool(shown)
         unlisted += len(unknown) - len(shown)
         listed += shown

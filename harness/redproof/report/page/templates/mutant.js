@@ -66,7 +66,7 @@ function detail(mutant, selector = ".detail") {
   const part = (kind, title, content) => [content].flat().some(Boolean) && element(kind, element("h2", title), content);
   const tests = (title, names) => names.length > 0 && part(".wide", title, testList(mutant, names));
   const paragraph = (words) => words && element("p", prose(words));
-  const { story, remedy } = data.classes[mutant.class];
+  const [, story, remedy] = data.classes[mutant.class];
   return element(
     selector,
     ruling(mutant),
@@ -107,7 +107,7 @@ function showMutant(mutant) {
       anchor("a", link("mutants", { class: mutant.class }), mutant.class), " · ", place,
       mutant.function && [" in ", element("code", mutant.function)],
     ),
-    heading("h1.title", prose(mutant.summary || data.classes[mutant.class].title)),
+    heading("h1.title", prose(mutant.summary || data.classes[mutant.class][0])),
     detail(mutant, ".card.detail"),
   );
 }

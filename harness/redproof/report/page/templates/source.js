@@ -14,7 +14,7 @@ function findingRow(finding) {
     ".row",
     element("span.status.fails", "in the code"),
     element("span.class", finding.class),
-    element("span", prose(finding.message), ` (${finding.status})`),
+    element("span", prose(finding.message)),
   );
 }
 
