@@ -95,6 +95,7 @@ class Session:
 
 
 def kill(leader: int) -> None:
+    assert leader > 1, "0 and 1 would name our own group, and every process"
     with suppress(OSError):
         if sys.platform == "win32":
             os.kill(leader, signal.SIGTERM)
