@@ -2,6 +2,8 @@
 
 import random
 
+import libcst
+
 from generic.helpers import meaning
 
 ATOMS = [
@@ -43,6 +45,7 @@ def random_module(seed):
         code = code.replace("\t", chance.choice(["\t", "  "])).replace("\n", chance.choice(["\n", "\r\n"]))
         try:
             meaning(code)
+            libcst.parse_module(code)  # It refuses a few valid spacings, such as `a in(b if c else d)`.
         except SyntaxError:
             continue
         return code.encode()

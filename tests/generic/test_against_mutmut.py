@@ -40,7 +40,7 @@ PRAGMAS = {
     "inside a string": "a = '# pragma: no mutate'",
     "inside brackets": "a = f(\n  1,  # pragma: no mutate\n  2,\n  3\n)",
     "after brackets": "a = f(1,\n  2,\n  3)  # pragma: no mutate",
-    "after an operator": "a = (1 +\n  2 -  # pragma: no mutate\n  3)",
+    "after an operator": "a = [\n  2 -  # pragma: no mutate\n  3]",
     "after a header": "if a > 1:  # pragma: no mutate\n  b = 2",
     "after a suite": "if a > 1: b = 2  # pragma: no mutate\nb = 3",
     "block after a header": "if a > 1:  # pragma: no mutate block\n  b = 2\nelse:\n  b = 3",
@@ -52,7 +52,7 @@ PRAGMAS = {
     "block before case": "match a:\n  case 1: pass\n  # pragma: no mutate block\n  case 2: pass\nb = 3",
     "block before match": "a = 1\n# pragma: no mutate block\nmatch a:\n  case 1: pass\nb = 3",
     "block on its own line": "if a:\n  b = 1\n  # pragma: no mutate block\n  b = 2\n  b = 3\nb = 4",
-    "start and end": "a = 1\n# pragma: no mutate start\nb = 2\nif a:\n  b = 3\n# pragma: no mutate end\nb = 4",
+    "start and end": "a = 1\n# pragma: no mutate start\nif a:\n  b = 3\n# pragma: no mutate end\nb = 4",
     "bare on its own line": "a = 1\n# pragma: no mutate\nb = 2",
 }
 

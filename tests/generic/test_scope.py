@@ -118,11 +118,40 @@ def test_a_file_gives_the_same_mutants_alone_as_among_others(tmp_path):
         b"a = " + b"-" * 50_000 + b"1",
         b"a = 1" + b" + 1" * 50_000,
         b"a = b" + b".c()" * 50_000,
+        b"a = f'{" + b"-" * 50_000 + b"1}'",
+        b"if a: pass\n" + b"elif a: pass\n" * 50_000,
         b"a = 1\n" * 2_000_000,
     ],
-    ids=["syntax", "bytes", "coding", "null", "brackets", "signs", "sum", "calls", "size"],
+    ids=[
+        "syntax",
+        "bytes",
+        "coding",
+        "null",
+        "brackets",
+        "signs",
+        "sum",
+        "calls",
+        "field",
+        "branches",
+        "size",
+    ],
 )
 def test_an_unreadable_file_is_named_and_the_rest_goes_on(tmp_path, stored):
     found = discover(tmp_path, stored, {"good.py": "a = b"})
     assert [(note.kind, note.path) for note in found.notes] == [("unreadable", "app.py")]
     assert [mutant.path for mutant in found.mutants] == ["good.py"]
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "a = [" + "-b.c(), " * 2000 + "]",
+        "a.b\n" * 2000 + "a = b",
+        f"a = f'''{'-(' * 2000}{{b}}'''  # {'-(' * 2000}",
+    ],
+    ids=["items", "statements", "text"],
+)
+def test_long_code_is_not_taken_for_deep_code(tmp_path, code):
+    found = discover(tmp_path, code)
+    assert found.mutants
+    assert not found.notes

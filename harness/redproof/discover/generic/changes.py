@@ -1,8 +1,9 @@
 """From a node and its mutated copy to the narrowest edit of the text."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import fields
-from typing import NamedTuple
+from functools import cache
+from typing import Any, NamedTuple
 
 import libcst as cst
 
@@ -29,14 +30,14 @@ def narrowest_change(layout: Layout, old: cst.CSTNode, new: cst.CSTNode) -> Chan
         text = b" " + text
     if _is_word(text[-1:]) and _is_word(after):
         text += b" "
-    return change._replace(text=text.decode(layout.encoding))
+    return Change(change.node, change.start, change.end, text.decode(layout.encoding))
 
 
 def summary(layout: Layout, change: Change) -> str:
     node = change.node
-    if isinstance(node, cst.MatchCase):
+    if type(node) is cst.MatchCase:
         return f"`case {_brief(layout.text(*layout.outer_span(node.pattern)))}` is dropped"
-    if isinstance(node, cst.Arg):
+    if type(node) is cst.Arg:
         argument = layout.text(layout.outer_span(node)[0], layout.outer_span(node.value)[1])
         return f"the argument `{_brief(argument)}` is dropped"
     old, new = _brief(layout.text(change.start, change.end)), _brief(change.text)
@@ -56,12 +57,13 @@ def effect(layout: Layout, change: Change) -> tuple[int, int, bytes]:
 
 
 def _narrowed(layout: Layout, old: cst.CSTNode, new: cst.CSTNode) -> Change:
-    if isinstance(old, cst.AugAssign) and isinstance(new, cst.Assign):
+    if type(old) is cst.AugAssign and type(new) is cst.Assign:
         return Change(old.operator, *layout.span(old.operator), "=")
-    if isinstance(old, cst.UnaryOperation) and isinstance(old.operator, cst.Not | cst.BitInvert):
+    if type(old) is cst.UnaryOperation and isinstance(old.operator, cst.Not | cst.BitInvert):
         return Change(old.operator, *layout.outer_span(old.operator), "")
-    names = [field.name for field in fields(old)] if type(old) is type(new) else []
-    match [(getattr(old, name), getattr(new, name)) for name in names if not _kept(old, new, name)]:
+    values = _field_values(type(old))
+    pairs = zip(values(old), values(new), strict=True) if type(old) is type(new) else ()
+    match [(was, now) for was, now in pairs if was is not now and not _same(was, now)]:
         case [(cst.CSTNode() as was, cst.CSTNode() as now)]:
             return _narrowed(layout, was, now) if _is_edited(old, was, now) else _replaced(layout, was, now)
         case [([*were], [*are])]:
@@ -77,18 +79,24 @@ def _is_edited(parent: cst.CSTNode, old: cst.CSTNode, new: cst.CSTNode) -> bool:
     return isinstance(parent, cst.Call) and type(old) is type(new)
 
 
-def _kept(old: cst.CSTNode, new: cst.CSTNode, field: str) -> bool:
-    return _same(getattr(old, field), getattr(new, field))
+@cache
+def _field_values(kind: type[cst.CSTNode]) -> Callable[[cst.CSTNode], list[Any]]:
+    names = [field.name for field in fields(kind)]
+    return lambda node: [getattr(node, name) for name in names]
 
 
 def _same(old: object, new: object) -> bool:
     if old is new:
         return True
-    if isinstance(old, cst.CSTNode):
-        return isinstance(new, cst.CSTNode) and old.deep_equals(new)
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
         return len(old) == len(new) and all(map(_same, old, new))
-    return old == new
+    if type(old) is not type(new):
+        return False
+    if isinstance(old, str) or not isinstance(old, cst.CSTNode):
+        return old == new
+    assert isinstance(new, cst.CSTNode)
+    values = _field_values(type(old))
+    return all(map(_same, values(old), values(new)))
 
 
 def _replaced(layout: Layout, old: cst.CSTNode, new: cst.CSTNode) -> Change:

@@ -14,17 +14,22 @@ from redproof.model import Source
 _LINE_END = re.compile(rb"\r\n?|\n")
 _BLANK = re.compile(rb"(?:\s|\\\r?\n)*")
 _BOM = "\ufeff"
+# Half of all nodes, and never asked for.
+_SPACING = frozenset({cst.SimpleWhitespace, cst.Newline})
 
 
 class Place:
     """A node, and the numbers of the tokens at which it starts and ends."""
 
-    __slots__ = ("end", "indent", "node", "outer_end", "outer_start", "parent", "start")
+    __slots__ = ("end", "function", "indent", "node", "outer_end", "outer_start", "parent", "start")
 
     def __init__(self, node: cst.CSTNode, parent: "Place | None", start: int, indent: str) -> None:
         self.node = node
         self.parent = parent
         self.indent = indent
+        self.function: str = parent.function if parent else ""
+        if type(node) is cst.FunctionDef or type(node) is cst.ClassDef:
+            self.function = f"{self.function}.{node.name.value}".lstrip(".")
         # The outer span takes in the parentheses, comma, comments and blanks that the node owns.
         self.outer_start = self.outer_end = self.start = start
         self.end = -1
@@ -43,17 +48,17 @@ class _Recorder(CodegenState):
         self.open: list[Place] = []
 
     def before_codegen(self, node: cst.CSTNode) -> None:
-        parent = self.open[-1] if self.open else None
-        place = Place(node, parent, len(self.tokens), "".join(self.indent_tokens))
-        self.open.append(place)
-        if type(node) is not cst.SimpleWhitespace:
-            self.places[node] = place
+        if type(node) not in _SPACING:
+            parent = self.open[-1] if self.open else None
+            place = self.places[node] = Place(node, parent, len(self.tokens), "".join(self.indent_tokens))
+            self.open.append(place)
 
     def after_codegen(self, node: cst.CSTNode) -> None:
-        place = self.open.pop()
-        place.outer_end = len(self.tokens)
-        if place.end < 0:
-            place.end = place.outer_end
+        if type(node) not in _SPACING:
+            place = self.open.pop()
+            place.outer_end = len(self.tokens)
+            if place.end < 0:
+                place.end = place.outer_end
 
     def record_syntactic_position(self, node: cst.CSTNode, **_: object) -> Any:
         return self
@@ -103,6 +108,8 @@ class Layout:
         return self.stored[start:end].decode(self.encoding, "ignore")
 
     def code(self, node: cst.CSTNode, instead_of: cst.CSTNode) -> str:
+        if type(node) is cst.Name and not node.lpar:
+            return node.value
         state = CodegenState(self.module.default_indent, self.module.default_newline)
         state.increase_indent(self.places[instead_of].indent)
         node._codegen(state)

@@ -3,13 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import suppress
 from pathlib import Path
 
 import libcst as cst
 
 from redproof.discover.generic.changes import Change, effect, narrowest_change, summary
 from redproof.discover.generic.layout import Layout, Place
+from redproof.discover.generic.limits import check_limits
 from redproof.discover.generic.noise import Noise
 from redproof.discover.generic.pragmas import Pragmas, lines_matching
 from redproof.discover.generic.table import Operator, operators_for
@@ -20,13 +20,15 @@ from redproof.sources import decode, mutant_id
 
 # Any change to the arguments of these is a TypeError, which tells nothing about the tests.
 _STRICT_BUILTINS = ("len", "isinstance")
-_SCOPES = (cst.FunctionDef, cst.ClassDef)
+_FORMATTING = re.compile(r"[\s'\"]+")
+_ALL_BUT_WORDS = re.compile(r"#.*|[^\w#]+")
 _IDENTIFYING_BYTES = 400
 
 
 def file_mutants(root: Path, path: str, settings: MutmutSettings) -> Discovery:
     try:
         source = decode(path, (root / path).read_bytes())
+        check_limits(source.text)
         layout = Layout(cst.parse_module(source.text), source)
         pragmas = Pragmas(layout)
         mutants = tuple(_mutants(path, layout, _changes(layout, pragmas.lines, settings)))
@@ -48,15 +50,15 @@ def _mutants(path: str, layout: Layout, changes: Iterator[Change]) -> Iterator[M
             continue
         effects.add(outcome)
         place = layout.places[change.node]
-        function, said = _function(place), summary(layout, change)
-        identity = (function, _statement_words(layout, place), re.sub(r"[\s'\"]", "", said))
+        said = summary(layout, change)
+        identity = (place.function, _statement_words(layout, place), _FORMATTING.sub("", said))
         seen[identity] += 1
         yield Mutant(
             id=mutant_id(path, GENERIC, *identity, seen[identity]),
             defect=GENERIC,
             path=path,
             line=layout.line_at(change.start),
-            function=function,
+            function=place.function,
             summary=said,
             edits=(Edit(path, change.start, change.end, change.text),),
         )
@@ -66,17 +68,18 @@ def _changes(layout: Layout, protected: set[int], settings: MutmutSettings) -> I
     noise = Noise(layout)
     matching = set(lines_matching(layout, settings.do_not_mutate_patterns))
     protected = protected | matching
-    skipped = set(noise.trees)
+    skipped = {layout.places[node] for node in noise.trees}
     for node, place in layout.places.items():
         matched = matching and isinstance(node, cst.BaseExpression) and layout.line(node) in matching
-        if matched or (place.parent and place.parent.node in skipped):
-            skipped.add(node)
+        if matched or place.parent in skipped:
+            skipped.add(place)
         operators = operators_for(type(node), settings.disable_mutation_types)
-        if not operators or node in skipped or (protected and layout.line(node) in protected):
+        if not operators or place in skipped or (protected and layout.line(node) in protected):
             continue
         for mutated in _mutated(node, operators):
             change = narrowest_change(layout, node, mutated)
-            if change.node not in noise.wording and protected.isdisjoint(_lines(layout, change)):
+            touches_protected = protected and not protected.isdisjoint(_lines(layout, change))
+            if change.node not in noise.wording and not touches_protected:
                 yield change
 
 
@@ -87,30 +90,27 @@ def _lines(layout: Layout, change: Change) -> range:
 
 
 def _mutated(node: cst.CSTNode, operators: tuple[Operator, ...]) -> Iterator[cst.CSTNode]:
-    match node:
-        case cst.Call(func=cst.Name(name)) if name in _STRICT_BUILTINS:
-            return
+    if type(node) is cst.Call and type(node.func) is cst.Name and node.func.value in _STRICT_BUILTINS:
+        return
     for operator in operators:
-        # An operator fails on an integer too long to print, or where libcst wants one more space.
-        with suppress(ValueError, cst.CSTValidationError):
+        try:
             for mutated in operator.mutate(node):
-                if not (isinstance(node, cst.Float | cst.Imaginary) and _equal_numbers(node, mutated)):
+                if not _equal_numbers(node, mutated):
                     yield mutated
+        except (ValueError, cst.CSTValidationError):
+            continue  # An integer too long to print, or libcst wants one more space.
 
 
-def _equal_numbers(old: cst.Float | cst.Imaginary, new: cst.CSTNode) -> bool:
-    return isinstance(new, cst.Float | cst.Imaginary) and old.evaluated_value == new.evaluated_value
-
-
-def _function(place: Place) -> str:
-    nodes = (each.node for each in place.lineage())
-    return ".".join(reversed([n.name.value for n in nodes if isinstance(n, _SCOPES)]))
+def _equal_numbers(old: cst.CSTNode, new: cst.CSTNode) -> bool:
+    if type(old) is cst.Float or type(old) is cst.Imaginary:
+        return isinstance(new, cst.Float | cst.Imaginary) and old.evaluated_value == new.evaluated_value
+    return False
 
 
 def _statement_words(layout: Layout, place: Place) -> str:
     """Keeps an id apart from the same change in another statement, whatever the formatting."""
     for each in place.lineage():
-        if isinstance(each.node, cst.BaseSmallStatement):
+        if cst.BaseSmallStatement in type(each.node).__mro__:
             start, end = layout.span(each.node)
-            return re.sub(r"#.*|\W", "", layout.text(start, min(end, start + _IDENTIFYING_BYTES)))[:60]
+            return _ALL_BUT_WORDS.sub("", layout.text(start, min(end, start + _IDENTIFYING_BYTES)))[:60]
     return ""

@@ -9,6 +9,8 @@ from redproof.discover.generic.layout import Layout
 
 _LEVELS = {"trace", "debug", "info", "success", "warn", "warning", "error", "exception", "critical", "fatal"}
 _LOGGER = re.compile(r"(?i:logger|logging|(^|_)log($|_))|[a-z]Log$")
+_TYPES_ONLY = frozenset({cst.Annotation, cst.TypeAlias, cst.TypeParameters})
+_SUSPECTS = _TYPES_ONLY | {cst.Expr, cst.If, cst.Assign, cst.AnnAssign, cst.Call}
 
 
 class Noise:
@@ -17,8 +19,9 @@ class Noise:
         self.trees: set[cst.CSTNode] = set()
         # Neither replaced nor dropped, though the values inside are mutated.
         self.wording: set[cst.CSTNode] = set()
-        self._loggers = {name for node in layout.places for name in _logger_names(node)}
-        for node in layout.places:
+        nodes = [node for node in layout.places if type(node) in _SUSPECTS]
+        self._loggers = {name for node in nodes for name in _logger_names(node)}
+        for node in nodes:
             self.trees.update(_without_behaviour(node))
             if isinstance(node, cst.Call) and (message := self._message(node)):
                 self.wording.update([message, message.value, *_literals(message.value)])
@@ -69,10 +72,8 @@ def _literals(message: cst.BaseExpression) -> Iterator[cst.BaseExpression]:
 
 
 def _without_behaviour(node: cst.CSTNode) -> list[cst.CSTNode]:
-    if type(node) in (cst.Annotation, cst.TypeAlias, cst.TypeParameters):
+    if type(node) in _TYPES_ONLY:
         return [node]
-    if type(node) not in (cst.Expr, cst.If, cst.Assign, cst.AnnAssign):
-        return []
     match node:
         case cst.Expr(value=cst.SimpleString() | cst.ConcatenatedString()):
             return [node]

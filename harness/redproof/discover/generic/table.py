@@ -18,6 +18,8 @@ import libcst as cst
 from redproof.errors import UsageError
 from redproof.settings import nearest
 
+_ANYTHING = object()
+
 
 class Operator(NamedTuple):
     node_type: type[cst.CSTNode]
@@ -39,18 +41,22 @@ class _Pattern:
 def _matches(node: object, pattern: object) -> bool:
     if not isinstance(pattern, _Pattern):
         return node == pattern
-    return isinstance(node, pattern.types) and all(
-        _matches(getattr(node, name), wanted) for name, wanted in pattern.fields.items()
-    )
+    if type(node) not in pattern.types:
+        return False
+    for name, wanted in pattern.fields.items():
+        if wanted is not _ANYTHING and not _matches(getattr(node, name), wanted):
+            return False
+    return True
 
 
 class _Matchers:
     matches = staticmethod(_matches)
-    DoNotCare = staticmethod(lambda: _Pattern((object,), {}))
+    DoNotCare = staticmethod(lambda: _ANYTHING)
 
     def __getattr__(self, name: str) -> Callable[..., _Pattern]:
         types = (getattr(cst, name),)
 
+        @cache
         def pattern(*value: object, **fields: object) -> _Pattern:
             return _Pattern(types, {"value": value[0], **fields} if value else fields)
 
@@ -77,16 +83,13 @@ def operator_table() -> tuple[Operator, ...]:
 @cache
 def operators_for(node_type: type[cst.CSTNode], disabled: tuple[str, ...]) -> tuple[Operator, ...]:
     # Two rows ask for every node, but change only keywords and operators.
-    swappable = issubclass(node_type, cst.BaseCompOp | cst.BaseSmallStatement) or hasattr(
-        node_type, "operator"
-    )
+    bases = node_type.__mro__
+    swappable = cst.BaseCompOp in bases or cst.BaseSmallStatement in bases or hasattr(node_type, "operator")
     off = {row for name in disabled for row in _rows_named(name)}
     return tuple(
         row
         for row in operator_table()
-        if row not in off
-        and issubclass(node_type, row.node_type)
-        and (swappable or row.node_type is not cst.CSTNode)
+        if row not in off and row.node_type in bases and (swappable or row.node_type is not cst.CSTNode)
     )
 
 
