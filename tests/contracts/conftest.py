@@ -18,9 +18,9 @@ HERE = Path(__file__).parent
 
 
 @cache
-def python_with(requirements):
-    """An environment beside the list, built again when the list changes."""
-    folder = HERE / f".venv-{requirements.stem}"
+def python_with(requirements, home):
+    """An environment that is kept between runs, and built again when the list changes."""
+    folder = home / requirements.stem
     python, stamp = folder / "bin/python", folder / "built-from"
     digest = hashlib.sha256(requirements.read_bytes() + sys.version.encode()).hexdigest()
     if not stamp.exists() or stamp.read_text() != digest:
@@ -40,7 +40,8 @@ def drivers(request):
             command = ["node", HERE / "drivers/serve.cjs", request.getfixturevalue("typescript")]
         else:
             own = HERE / f"requirements-{name}.txt"
-            python = python_with(own if own.exists() else HERE / "requirements.txt")
+            home = request.config.cache.mkdir("contracts")
+            python = python_with(own if own.exists() else HERE / "requirements.txt", home)
             command = [python, HERE / "drivers/serve.py", f"drive_{name.replace('-', '_')}"]
         # Celery lets the environment override the broker that the code names.
         environment = {key: value for key, value in os.environ.items() if not key.startswith("CELERY_")}

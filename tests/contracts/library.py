@@ -42,7 +42,7 @@ class Library:
             named[call.each] = {"jobs": [_job(call, options) | children], "as": call.each}
         elif call.via and call.parameters:
             named[call.parameters[0]] = _call(call.via, call.via_parameters, options, by_name)
-        elif call.via:
+        elif call.via and (options or not call.via_parameters):
             receiver = _call(call.via, call.via_parameters, options, by_name)
         else:
             named |= _placed(call, options)

@@ -136,7 +136,10 @@ def retentions(profile):
     retention = profile.retention
     places = [*["job"][: retention.per_job], *retention.queues, *retention.workers, *retention.tasks]
     values = [*((value, True) for value in retention.frees), (retention.keeps, False)]
-    return [(place, *value) for place in places for value in values if retention.options]
+    rows = [(place, *value) for place in places for value in values if retention.options]
+    if profile.language == "typescript":  # The types of a Worker's options admit no shorthand.
+        return [row for row in rows if row[0] != "Worker" or isinstance(row[1], dict) or not row[2]]
+    return rows
 
 
 @claims("place value frees", retentions)

@@ -6,6 +6,7 @@ import sys
 
 import jsonschema
 import pytest
+import xmlschema
 
 from gate.records import mutant, run
 from report.runs import hostile, ordinary, written
@@ -34,8 +35,6 @@ def test_json_reports_follow_their_schemas(node_modules, out, name, schema):
 
 
 def test_junit_follows_the_jenkins_schema(node_modules, out):
-    import xmlschema
-
     schema = node_modules / "mocha-junit-reporter/test/resources/jenkins-junit.xsd"
     xmlschema.validate(out / "junit.xml", xmlschema.XMLSchema(schema))
 

@@ -17,6 +17,11 @@ class Library(Driver):
     def receivers(self, parameters):
         return [self.flows if parameters == ["flow"] else self.queue]
 
+    def call(self, method, function, args, kwargs):
+        if method == "addBulk" and args and "children" in args[0][0]:
+            function = self.flows.addBulk
+        return function(*args, **kwargs)
+
     def jobs(self, jobs, parameter):
         def whole(job):
             children = {"children": list(map(whole, job["children"]))} if "children" in job else {}

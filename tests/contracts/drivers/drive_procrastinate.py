@@ -19,4 +19,4 @@ class Library(Driver):
         return function({}) if method.startswith("batch_") else function(*args, **kwargs)
 
     def work(self):
-        return self.app.run_worker_async(wait=False, install_signal_handlers=False)
+        return self.app.run_worker_async(wait=False, listen_notify=False, install_signal_handlers=False)

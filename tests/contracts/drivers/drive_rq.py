@@ -13,6 +13,11 @@ def task(**_):
     record(rq.get_current_job().id)
 
 
+class Worker(rq.SimpleWorker):
+    def subscribe(self):
+        """No commands are sent to it, and leaving their channel can block for a minute."""
+
+
 class Library(Driver):
     def open(self, url):
         self.queue, self.decorated = self.connect(url)
@@ -36,9 +41,7 @@ class Library(Driver):
         scheduler = RQScheduler([self.queue], self.queue.connection)
         scheduler.acquire_locks()
         scheduler.enqueue_scheduled_jobs()
-        rq.SimpleWorker([self.queue], connection=self.queue.connection).work(
-            burst=True, logging_level="ERROR"
-        )
+        Worker([self.queue], connection=self.queue.connection).work(burst=True, logging_level="ERROR")
 
     def remove(self, method, job_id):
         getattr(self.queue.fetch_job(job_id), method)()

@@ -29,7 +29,8 @@ const actions = {
     await Promise.all([queue.waitUntilReady(), flows.waitUntilReady()]);
   },
   async enqueue({ call, parameters, args }) {
-    const result = (parameters[0] === "flow" ? flows : queue)[call](...evaluated(args));
+    const given = evaluated(args);
+    const result = (parameters[0] === "flow" || given[0][0]?.children ? flows : queue)[call](...given);
     return { awaited: result instanceof Promise, none: (await result) == null };
   },
   async configure(place, given) {
