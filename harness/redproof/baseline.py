@@ -8,7 +8,7 @@ import msgspec
 from redproof.errors import UsageError
 from redproof.model import FORMAT, GENERIC, Finding, Judged, Record, Results, Verdict
 from redproof.sources import mutant_id
-from redproof.stored import read_document, write_atomically
+from redproof.stored import PastMutant, PastRun, one_item_a_line, read_document, write_atomically
 
 
 class Entry(Record, frozen=True, order=True, kw_only=True):
@@ -23,9 +23,11 @@ class Entry(Record, frozen=True, order=True, kw_only=True):
 
 class Baseline(Record, frozen=True):
     accepted: tuple[Entry, ...]
+    # What reports call its file. They get published, so it is never an absolute path.
+    name: str = ""
 
 
-def is_gap(mutant: Judged) -> bool:
+def is_gap(mutant: Judged | PastMutant) -> bool:
     return mutant.verdict not in (Verdict.CAUGHT, Verdict.IGNORED)
 
 
@@ -48,7 +50,7 @@ def certain_findings(results: Results) -> dict[str, Finding]:
     return found
 
 
-def sees_everything(results: Results) -> bool:
+def sees_everything(results: Results | PastRun) -> bool:
     return not (results.narrowed or results.partial or results.shard)
 
 
@@ -70,7 +72,9 @@ def closed_entries(baseline: Baseline, results: Results) -> tuple[Entry, ...]:
 def read_baseline(path: Path) -> Baseline:
     if not path.exists():
         raise UsageError(f"the baseline {path} does not exist; add --update-baseline to create it")
-    return read_document(path, Baseline, "baseline")
+    file, here = path.resolve(), Path.cwd()
+    name = file.relative_to(here).as_posix() if file.is_relative_to(here) else file.name
+    return Baseline(read_document(path, Baseline, "baseline").accepted, name)
 
 
 def update_baseline(path: Path, results: Results) -> None:
@@ -82,10 +86,9 @@ def update_baseline(path: Path, results: Results) -> None:
         for entry in closed_entries(old, results):
             entries.pop(entry.id, None)
         entries |= {entry.id: entry for entry in _todays_entries(results)}
-    lines = [
-        b"\n  " + msgspec.json.format(msgspec.json.encode(e), indent=0) for e in sorted(entries.values())
-    ]
-    write_atomically(path.resolve(), b'{"format": %d, "accepted": [%b\n]}\n' % (FORMAT, b",".join(lines)))
+    write_atomically(
+        path.resolve(), one_item_a_line({"format": FORMAT, "accepted": sorted(entries.values())})
+    )
 
 
 def _todays_entries(results: Results) -> list[Entry]:

@@ -16,6 +16,7 @@ class Decision(Record, frozen=True, kw_only=True):
     fail_under: float | None
     under_threshold: bool
     partial: bool
+    baseline_name: str
 
     @property
     def passed(self) -> bool:
@@ -41,6 +42,7 @@ def decide(results: Results, baseline: Baseline | None = None, fail_under: float
         fail_under=threshold,
         under_threshold=score is not None and threshold is not None and score < threshold,
         partial=results.partial,
+        baseline_name=baseline.name,
     )
 
 

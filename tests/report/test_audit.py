@@ -13,6 +13,7 @@ from redproof.gate import decide
 from redproof.model import Double
 from redproof.report.causes import ranked_groups
 from redproof.report.page import guards, history, matrix, sketches
+from redproof.stored import read_past_run
 from report.runs import INVOICE, QUEUE_MOCK, REAL, RECEIPT, large, ordinary, written
 
 BOOK = tomllib.loads(Path(sketches.__file__).with_suffix(".toml").read_text())
@@ -124,3 +125,16 @@ def test_a_sketch_fits_the_library_and_the_language(path, library, words):
 
 def test_the_page_of_ten_thousand_mutants_stays_under_ten_megabytes(tmp_path):
     assert written(large(), tmp_path).stat().st_size < 10_000_000
+
+
+def test_generic_gaps_are_grouped_by_function_with_the_largest_group_first():
+    places = {"a": ("missed", "f"), "b": ("missed", "g"), "c": ("missed", "g"), "d": ("unreached", "g")}
+    results = run(*(mutant(name, verdict, "generic", function=at) for name, (verdict, at) in places.items()))
+    found = ranked_groups(results, decide(results))
+    assert [[gap.id for gap in group.gaps] for group in found] == [["b", "c"], ["a"], ["d"]]
+
+
+def test_the_short_form_of_an_earlier_run_compares_like_the_whole(tmp_path):
+    written(before := run(mutant("lost", "caught"), mutant("gone")), tmp_path)
+    now = run(mutant("lost"), mutant("new"))
+    assert history.compare(read_past_run(tmp_path), now) == history.compare(before, now)

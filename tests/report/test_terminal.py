@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from gate.records import CLASSES, mutant, run
-from redproof.baseline import Baseline, Entry
+from redproof.baseline import Baseline, Entry, read_baseline, update_baseline
 from redproof.gate import decide
 from redproof.model import Discovery, Mutant
 from redproof.report import terminal
@@ -115,3 +115,11 @@ def test_progress_on_a_terminal_shows_the_count(monkeypatch):
         shown.stage("Judging [/]")
         shown.advance(3, 4)
     assert re.search(r"Judging \[/\].*3 of 4", screen.getvalue())
+
+
+def test_a_failing_gate_names_the_baseline_in_use_and_the_test_arguments(capsys, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    file = tmp_path / "ci/known gaps.json"
+    update_baseline(file, run())
+    out = printed(capsys, ordinary(), baseline=read_baseline(file))
+    assert "redproof run --baseline 'ci/known gaps.json' --update-baseline -- -k 'not slow'" in out

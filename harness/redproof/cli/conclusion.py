@@ -10,7 +10,7 @@ from redproof.errors import Exit, UsageError
 from redproof.gate import decide
 from redproof.model import Results
 from redproof.report import github, terminal
-from redproof.stored import read_results
+from redproof.stored import read_past_run
 
 
 class Conclusion:
@@ -23,10 +23,10 @@ class Conclusion:
         self._fail_under: float | None = fail_under if options.fail_under is None else options.fail_under
         if options.baseline and (options.baseline.exists() or not options.update_baseline):
             read_baseline(options.baseline)
-        self._previous = read_results(options.compare) if options.compare else None
+        self._previous = read_past_run(options.compare) if options.compare else None
         if not options.compare:
             with suppress(UsageError):
-                self._previous = read_results(out)
+                self._previous = read_past_run(out)
 
     def reach(self, results: Results, project_root: Path) -> Exit:
         file = self._baseline_file

@@ -37,8 +37,9 @@ class Group(NamedTuple):
 
     @property
     def size(self) -> str:
-        failing = f"{self.failing:,}" if self.failing else "not"
-        return f"{counted(len(self.gaps), 'gap')}, {failing} failing the gate"
+        return counted(len(self.gaps), "gap") + (
+            f", {self.failing:,} failing the gate" if self.failing else ""
+        )
 
 
 def ranked_groups(results: Results, decision: Decision) -> list[Group]:
@@ -62,11 +63,13 @@ def ranked_groups(results: Results, decision: Decision) -> list[Group]:
 
 
 def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:
-    if gap.defect == GENERIC:
-        advice = "Test the code that no test runs, and assert on what the rest returns or does."
-        return Cause(f"Small changes to `{gap.path}` go unnoticed", advice)
     if gap.verdict in _UNSETTLED:
         return Cause(*_UNSETTLED[gap.verdict])
+    if gap.defect == GENERIC:
+        where = f"`{gap.function}` in `{gap.path}`" if gap.function else f"the top level of `{gap.path}`"
+        if gap.verdict == Verdict.UNREACHED:
+            return Cause(f"No test runs these lines of {where}", "Add a test that reaches them.")
+        return Cause(f"Small changes to {where} go unnoticed", "Assert on what these lines return or do.")
     if gap.verdict == Verdict.UNREACHED:
         advice = "Add a test that reaches each of these lines, failure paths included."
         return Cause(f"No test runs this code in `{gap.path}`", advice)

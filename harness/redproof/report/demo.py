@@ -47,7 +47,7 @@ def write_demo(out: Path, lenient: Results, strict: Results, story: Sequence[Cha
         by_class={"lenient": wording.by_class(lenient), "strict": wording.by_class(strict)},
         chapters=[_tell(chapter, lenient, strict) for chapter in story],
     )
-    folder.write_files(out, {folder.PAGE: page})
+    folder.write_files(out, {folder.PAGE: lambda: page})
     return out / folder.PAGE
 
 

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from redproof.errors import UsageError
@@ -43,13 +43,14 @@ def check_destination(out: Path) -> None:
             )
 
 
-def write_files(out: Path, files: Mapping[str, bytes]) -> None:
+def write_files(out: Path, files: Mapping[str, Callable[[], bytes | Iterable[bytes]]]) -> None:
+    """Each file is made only when the one before it is written, to keep memory low."""
     check_destination(out)
     # The mark keeps a folder out of the copies that tests run in, so it must hold nothing of the user's.
     if not out.exists() or all(map(_is_ours, out.iterdir())):
         write_atomically(out / MARK, b"")
-    for name, content in files.items():
-        write_atomically(out / name, content)
+    for name, make in files.items():
+        write_atomically(out / name, make())
 
 
 def _is_ours(entry: Path) -> bool:

@@ -25,7 +25,7 @@ def render(results: Results, decision: Decision) -> bytes:
         *_notes(results),
     ]
     if decision.new_gaps or decision.new_findings:
-        blocks.append(f"To accept today's gaps and fail only on new ones: `{wording.ACCEPT_COMMAND}`")
+        blocks.append(f"{wording.ACCEPT_ADVICE} {_code(wording.accept_command(results, decision))}")
     return ("\n\n".join(blocks) + "\n").encode()
 
 

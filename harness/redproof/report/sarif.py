@@ -8,7 +8,7 @@ import msgspec
 from redproof.gate import Decision
 from redproof.model import DefectClass, Results
 from redproof.report.problems import Problem, problems
-from redproof.report.text import visible
+from redproof.report.text import encoded, visible
 from redproof.report.wording import classes_of
 
 # GitHub refuses a run with more.
@@ -19,7 +19,7 @@ def render(results: Results, decision: Decision) -> bytes:
     run = {
         "tool": {"driver": {"name": "redproof", "rules": [*map(_rule, classes_of(results).values())]}},
         "invocations": [{"executionSuccessful": not results.partial}],
-        "results": [*map(_result, problems(results, decision)[:MOST_RESULTS])],
+        "results": [encoded(_result(each)) for each in problems(results, decision)[:MOST_RESULTS]],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
     return msgspec.json.encode({"$schema": schema, "version": "2.1.0", "runs": [run]})

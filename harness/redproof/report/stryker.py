@@ -6,6 +6,7 @@ import msgspec
 
 from redproof.model import Judged, Results, Verdict
 from redproof.report import diffs
+from redproof.report.text import encoded
 from redproof.report.wording import MEANINGS
 
 _STATUS = {
@@ -29,7 +30,7 @@ def render(results: Results) -> bytes:
             source = results.sources[mutant.path].text.removeprefix("\ufeff") if mutant.path in lines else ""
             files[mutant.path] = {"language": _language(mutant.path), "source": source, "mutants": []}
         files[mutant.path]["mutants"].append(
-            _verdict(mutant, test_ids) | _change(mutant, lines.get(mutant.path))
+            encoded(_verdict(mutant, test_ids) | _change(mutant, lines.get(mutant.path)))
         )
     test_files: dict[str, dict[str, list[dict[str, str]]]] = {}
     for name, test_id in test_ids.items():

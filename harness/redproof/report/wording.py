@@ -30,7 +30,9 @@ MEANINGS = {
     Verdict.ERROR: "It could not be judged.",
     Verdict.IGNORED: "Suppressed in the source.",
 }
-ACCEPT_COMMAND = "redproof run --baseline redproof-baseline.json --update-baseline"
+ACCEPT_ADVICE = (
+    "To accept today's gaps and fail only on new ones, repeat the run like this and commit the file:"
+)
 
 
 def place(item: Mutant | Finding | Note | Failure | Double) -> str:
@@ -77,6 +79,11 @@ def test_arguments(results: Results) -> str:
 
 def rerun_command(mutant_id: str, results: Results) -> str:
     return f"redproof run --only {shlex.quote(mutant_id)}{test_arguments(results)}"
+
+
+def accept_command(results: Results, decision: Decision) -> str:
+    file = shlex.quote(decision.baseline_name or "redproof-baseline.json")
+    return f"redproof run --baseline {file} --update-baseline{test_arguments(results)}"
 
 
 def headline(results: Results) -> str:

@@ -6,13 +6,17 @@ from redproof.report import wording
 from redproof.report.causes import ranked_groups
 from redproof.report.page import guards, history, matrix, payload
 from redproof.report.page.rendering import render_template
+from redproof.stored import PastRun
+
+# Other people's text cannot forge it, since their `<` is escaped.
+_DATA_ELEMENT = b'<script type="application/json" id="data">'
 
 
-def render(results: Results, decision: Decision, previous: Results | None = None) -> bytes:
+def render(results: Results, decision: Decision, previous: PastRun | Results | None = None) -> bytes:
     groups = ranked_groups(results, decision)
     changes = history.compare(previous, results) if previous else None
     records = guards.records(results)
-    return render_template(
+    page = render_template(
         "report.html",
         results=results,
         decision=decision,
@@ -22,5 +26,7 @@ def render(results: Results, decision: Decision, previous: Results | None = None
         changes=changes,
         guards=guards.sorted_by_worth(records),
         matrix=matrix.build(records, results),
-        payload=payload.encode(results, decision, groups, changes),
     )
+    # Set in afterwards, because a template would copy these megabytes several times.
+    before, element, after = page.partition(_DATA_ELEMENT)
+    return b"".join((before, element, payload.encode(results, decision, groups, changes), after))

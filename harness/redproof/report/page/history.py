@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from redproof.baseline import is_gap, sees_everything
 from redproof.model import Judged, Results, Verdict
+from redproof.stored import PastRun
 
 
 class Changes(NamedTuple):
@@ -16,7 +17,7 @@ class Changes(NamedTuple):
     earlier_verdicts: dict[str, Verdict]
 
 
-def compare(previous: Results, results: Results) -> Changes | None:
+def compare(previous: PastRun | Results, results: Results) -> Changes | None:
     """None where the runs have nothing in common. An absent mutant counts only where a run looked for it."""
     before = {mutant.id: mutant for mutant in previous.mutants}
     now = {mutant.id for mutant in results.mutants}
@@ -35,5 +36,5 @@ def compare(previous: Results, results: Results) -> Changes | None:
     )
 
 
-def _searched(results: Results) -> set[str]:
+def _searched(results: Results | PastRun) -> set[str]:
     return {defect.name for defect in results.classes} if sees_everything(results) else set()

@@ -1,11 +1,10 @@
 """The data that the page's script reads, kept within a size that opens quickly."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import Any
 
 import msgspec
-from markupsafe import Markup
 
 from redproof.baseline import is_gap
 from redproof.gate import Decision
@@ -14,7 +13,7 @@ from redproof.report import diffs, wording
 from redproof.report.causes import Group
 from redproof.report.page.history import Changes
 from redproof.report.page.sketches import sketch
-from redproof.report.text import clipped, visible
+from redproof.report.text import clipped, encoded, visible
 
 # Shared out among the generic mutants, and again among the others. results.json holds all that is cut.
 FAILURE_CHARACTERS = 1_000_000
@@ -34,23 +33,11 @@ class _Table(dict[str, int]):
         return self[text]
 
 
-def encode(results: Results, decision: Decision, groups: list[Group], changes: Changes | None) -> Markup:
+def encode(results: Results, decision: Decision, groups: list[Group], changes: Changes | None) -> bytes:
     writer = _MutantWriter(results)
-    mutants = {mutant.id: writer.write(mutant) for mutant in results.mutants}
-    for number, group in enumerate(groups, 1):
-        for gap in group.gaps:
-            mutants[gap.id]["cause"] = number
-    for standing, gaps in (("failing", decision.new_gaps), ("accepted", decision.accepted_gaps)):
-        for gap in gaps:
-            mutants[gap.id]["gate"] = standing
-    if changes:
-        for change, changed in (("lost", changes.lost), ("new", changes.new), ("closed", changes.closed)):
-            for mutant in changed:
-                mutants[mutant.id]["change"] = change
-        for name, verdict in changes.earlier_verdicts.items():
-            mutants[name]["was"] = verdict
+    standings = _standings(decision, groups, changes)
     document = {
-        "mutants": list(mutants.values()),
+        "mutants": [encoded(writer.write(each) | standings.get(each.id, {})) for each in results.mutants],
         "texts": [*map(visible, writer.texts)],
         "classes": {
             visible(name): [*map(visible, (defect.title, defect.story, defect.remedy))]
@@ -71,7 +58,27 @@ def encode(results: Results, decision: Decision, groups: list[Group], changes: C
         "testArgs": visible(wording.test_arguments(results)),
     }
     # With no "<" in it, nothing can end the script element that holds it.
-    return Markup(msgspec.json.encode(document).decode().replace("<", "\\u003c"))
+    return msgspec.json.encode(document).replace(b"<", b"\\u003c")
+
+
+def _standings(
+    decision: Decision, groups: list[Group], changes: Changes | None
+) -> dict[str, dict[str, object]]:
+    """By id: a mutant's cause, what the gate makes of it, and how it has changed."""
+    mutants: defaultdict[str, dict[str, object]] = defaultdict(dict)
+    for number, group in enumerate(groups, 1):
+        for gap in group.gaps:
+            mutants[gap.id]["cause"] = number
+    for standing, gaps in (("failing", decision.new_gaps), ("accepted", decision.accepted_gaps)):
+        for gap in gaps:
+            mutants[gap.id]["gate"] = standing
+    if changes:
+        for change, changed in (("lost", changes.lost), ("new", changes.new), ("closed", changes.closed)):
+            for mutant in changed:
+                mutants[mutant.id]["change"] = change
+        for name, verdict in changes.earlier_verdicts.items():
+            mutants[name]["was"] = verdict
+    return mutants
 
 
 class _MutantWriter:

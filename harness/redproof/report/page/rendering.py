@@ -1,5 +1,7 @@
 """Templates in, one self-contained page out."""
 
+import os
+import sys
 from pathlib import Path
 from urllib.parse import quote
 
@@ -16,6 +18,7 @@ _TEMPLATES = Path(__file__).with_name("templates")
 def render_template(name: str, **values: object) -> bytes:
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_TEMPLATES),
+        bytecode_cache=_compiled_templates(),
         autoescape=True,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
@@ -25,6 +28,16 @@ def render_template(name: str, **values: object) -> bytes:
     environment.tests["gap"] = is_gap
     environment.globals |= {"wording": wording, "asset": _asset, "link": _link}
     return visible(environment.get_template(name).render(values)).encode()
+
+
+def _compiled_templates() -> jinja2.BytecodeCache | None:
+    """Kept with Python's own compiled files, and on the same terms."""
+    folder = _TEMPLATES.with_name("__pycache__")
+    if sys.dont_write_bytecode or not os.access(folder, os.W_OK):
+        return None
+    return jinja2.FileSystemBytecodeCache(
+        str(folder), f"%s.{sys.implementation.cache_tag}.jinja-{jinja2.__version__}"
+    )
 
 
 def _asset(name: str) -> Markup:

@@ -1,5 +1,6 @@
 """Lines of styled text, in which nothing that a project wrote can act as markup or as a command."""
 
+import os
 import re
 import sys
 import textwrap
@@ -58,20 +59,26 @@ class Screen:
 
 @contextmanager
 def screen(stream: TextIO | None = None) -> Iterator[Screen]:
+    lines = Screen()
+    yield lines
+    stream = stream or sys.stdout
+    encoding = stream.encoding or "utf-8"
+    pieces = [
+        (text.encode(encoding, "backslashreplace").decode(encoding), look) for text, look in lines.pieces
+    ]
+    if stream.isatty() or os.environ.get("FORCE_COLOR"):
+        _print_styled(pieces, stream)
+    else:
+        print("".join(text for text, _ in pieces), end="", file=stream, flush=True)
+
+
+def _print_styled(pieces: list[tuple[str, str]], stream: TextIO) -> None:
     from rich.console import Console
     from rich.segment import Segment, Segments
     from rich.style import Style
 
-    lines = Screen()
-    yield lines
-    console = Console(file=stream or sys.stdout, soft_wrap=True)
-    segments = [
-        Segment(
-            text.encode(console.encoding, "backslashreplace").decode(console.encoding), Style.parse(style)
-        )
-        for text, style in lines.pieces
-    ]
-    console.print(Segments(segments), end="")
+    segments = Segments(Segment(text, Style.parse(style)) for text, style in pieces)
+    Console(file=stream, soft_wrap=True).print(segments, end="")
 
 
 def print_error(message: str) -> None:

@@ -33,8 +33,8 @@ def print_results(results: Results, decision: Decision, index: Path) -> None:
         for limit in wording.scope(results):
             out.line(limit)
         if decision.new_gaps or decision.new_findings:
-            out.line("To accept today's gaps and fail only on new ones, commit the file made by")
-            out.line(f"  {wording.ACCEPT_COMMAND}")
+            out.line(wording.ACCEPT_ADVICE)
+            out.line(f"  {wording.accept_command(results, decision)}")
         out.line("Report: ", (str(index), "bold"))
 
 
@@ -88,27 +88,29 @@ def _add_gaps(out: Screen, results: Results, decision: Decision) -> None:
     accepted = {gap.id for gap in decision.accepted_gaps}
     room, unlisted = MOST_CAUSES, 0
     listed: list[Judged] = []
+    advised: set[str] = set()
     groups = ranked_groups(results, decision)
     crowded = sum(len(group.gaps) for group in groups) - len(accepted) >= TOO_MANY_GAPS
     for group in groups:
         unknown = [gap for gap in group.gaps if gap.id not in accepted]
-        most = max(group.failing, MOST_GAPS_OF_A_CAUSE if room > 0 else 0)
+        most = group.failing or (MOST_GAPS_OF_A_CAUSE if room > 0 else 0)
         shown = unknown[:most] if crowded else unknown
         room -= bool(shown)
         unlisted += len(unknown) - len(shown)
         listed += shown
         if shown:
-            _add_group(out, group, shown)
+            _add_group(out, group, shown, advised)
+            advised.add(group.cause.advice)
     if unlisted:
         out.heading((f"The report has {counted(unlisted, 'more gap')}, none of them gated.", "dim"))
-    _add_remedies(out, results, listed)
+    _add_remedies(out, results, listed, advised)
 
 
-def _add_group(out: Screen, group: Group, shown: list[Judged]) -> None:
+def _add_group(out: Screen, group: Group, shown: list[Judged], advised: set[str]) -> None:
     cause = group.cause
     out.heading(cause.title, (f"  {group.size}", "dim"))
     made = f"Made at {cause.made_at}. " if cause.made_at else ""
-    out.prose(made + cause.advice)
+    out.prose(made + ("" if cause.advice in advised else cause.advice))
     width = max(len(wording.place(gap)) for gap in shown)
     verdict_width = max(len(gap.verdict) for gap in shown)
     for gap in shown:
@@ -122,13 +124,14 @@ def _add_group(out: Screen, group: Group, shown: list[Judged]) -> None:
             out.prose(clipped(gap.reason, 500), indent=6, style="dim")
 
 
-def _add_remedies(out: Screen, results: Results, listed: list[Judged]) -> None:
+def _add_remedies(out: Screen, results: Results, listed: list[Judged], advised: set[str]) -> None:
     if not listed:
         return
     classes = wording.classes_of(results)
     out.heading("What to do")
     for name in dict.fromkeys(gap.defect for gap in listed):
-        out.line((f"  {name}", "bold"))
-        out.prose(classes[name].remedy, indent=4)
+        if classes[name].remedy not in advised:
+            out.line((f"  {name}", "bold"))
+            out.prose(classes[name].remedy, indent=4)
     out.line(("  One gap in full: ", "dim"), f"redproof show {listed[0].id}")
     out.line(("  Run it again:    ", "dim"), wording.rerun_command(listed[0].id, results))
