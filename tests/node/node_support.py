@@ -1,0 +1,56 @@
+"""Mutants written out by hand, and the engine run on them."""
+
+import json
+import os
+from contextlib import closing
+
+from redproof.execute.suites import start_engine
+from redproof.execute.workspace import Workspace
+from redproof.judge import judge
+from redproof.model import Edit, Mutant
+from redproof.project import Project
+from redproof.settings import load_settings
+
+
+def mutant(root, path, old, new, twin=None, defect="colon-job-id"):
+    stored = (root / path).read_bytes()
+    assert stored.count(old.encode()) == 1, old
+    start = stored.index(old.encode())
+    span = path, start, start + len(old.encode())
+    return Mutant(
+        id=new,
+        defect=defect,
+        path=path,
+        line=stored[:start].count(b"\n") + 1,
+        function="",
+        edits=(Edit(*span, new),),
+        twin=() if twin is None else (Edit(*span, twin),),
+    )
+
+
+def audit(root, mutants, *args, jobs=2, plain=False):
+    """The judged mutants, in the order given."""
+    with (
+        closing(Workspace(Project(root, load_settings(root)))) as workspace,
+        closing(start_engine(workspace, None, args, jobs)) as engine,
+    ):
+        engine.prepare(mutants)
+        evidence = dict(engine.examine(mutants, full_matrix=True, plain=plain))
+        return [judge(each, evidence[each], engine.unsteady) for each in mutants]
+
+
+def verdicts(judged):
+    return [str(each.verdict) for each in judged]
+
+
+def manifest(test, **more):
+    return json.dumps({"scripts": {"test": test, **more.pop("scripts", {})}, **more})
+
+
+def snapshot(root):
+    """Every path under `root`, with the time of its last change."""
+    return {
+        os.path.join(folder, name): os.lstat(os.path.join(folder, name)).st_mtime_ns
+        for folder, folders, files in os.walk(root)
+        for name in (".", *folders, *files)
+    }
