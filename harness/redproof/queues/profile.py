@@ -92,6 +92,8 @@ class Retention(_Table, frozen=True, kw_only=True):
     queues: tuple[str, ...] = ()
     workers: tuple[str, ...] = ()
     tasks: tuple[str, ...] = ()
+    # The attribute that lists the tasks, in a class whose other attributes are a worker's options.
+    worker_attribute: str | None = None
 
 
 class Profile(_Table, frozen=True, kw_only=True):
@@ -113,6 +115,13 @@ class Profile(_Table, frozen=True, kw_only=True):
     # The option that makes a job a repeating one, and the one that counts its attempts.
     repeat: str | None = None
     attempts: str | None = None
+    # The count that allows no second attempt, and whether one job's own options can hold a count.
+    single_attempt: int = 0
+    attempts_per_job: bool = False
+    # When a task that raises runs again; "on-request" needs the library's own retry exception.
+    retries_errors: Literal["always", "with-attempts", "on-request"] = "with-attempts"
+    # The last names of the decorators that make a function a task.
+    decorators: tuple[str, ...] = ()
     serialiser: Literal["json", "pickle"] = "json"
 
 

@@ -1,0 +1,105 @@
+"""The places where a defect could occur, in terms that hold for every language.
+
+A language translates its files into `syntax`; everything else here reads only that. `Sites` is what a
+defect class is given.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from redproof.declarations import Declarations
+from redproof.model import Note
+from redproof.queues import Profile
+from redproof.sites.enqueues import Enqueue, enqueues
+from redproof.sites.handlers import handlers_around
+from redproof.sites.language import Language
+from redproof.sites.libraries import Libraries
+from redproof.sites.program import Program
+from redproof.sites.repeats import is_on_a_retry_path
+from redproof.sites.retries import Retries
+from redproof.sites.shared_options import SharedOptions
+from redproof.sites.syntax import Call, Handler, Node
+from redproof.sites.tracer import Tracer
+
+
+class Sites:
+    def __init__(self, root: Path, language: Language, declarations: Declarations) -> None:
+        self.write = language.writer
+        self.program = Program(root, language)
+        self.tracer = Tracer(self.program)
+        self.libraries = Libraries(self.tracer, declarations.queues)
+        self.shared_options = SharedOptions(self.tracer, self.libraries)
+        self._declarations = declarations
+        self._too_deep: list[Call] = []
+
+    @cached_property
+    def enqueues(self) -> list[Enqueue]:
+        found: list[Enqueue] = []
+        for door in self.libraries.doors.values():
+            try:
+                traced = list(enqueues(self.tracer, self.libraries, door))
+                found += [each for each in traced if each.ids is not None]
+            except RecursionError:
+                self._too_deep.append(door.call)
+        return sorted(found, key=lambda each: (each.call.file.path, each.call.start))
+
+    @cached_property
+    def profiles(self) -> list[Profile]:
+        """Of the libraries that jobs are enqueued with."""
+        return list({each.profile.name: each.profile for each in self.enqueues}.values())
+
+    @cached_property
+    def retries(self) -> Retries:
+        return Retries(self.tracer, self.libraries, self.shared_options, self.enqueues)
+
+    def other_handlers(self) -> Iterator[Handler]:
+        """Those that are neither around an enqueue nor what makes a job run again."""
+        calls = (call for enqueue in self.enqueues for call in enqueue.calls)
+        taken = {handler for call in calls for handlers in handlers_around(call) for handler in handlers}
+        taken.update(self.retries.handlers)
+        return (handler for file in self.program.outlines() for handler in file.handlers if handler not in taken)
+
+    def is_in_adapter(self, call: Call) -> bool:
+        """A class with a declared call stands for the library, so tests may replace it whole."""
+        owners = (function.scope for functions in self.libraries.adapters.values() for function in functions)
+        return any(owner.kind == "class" and owner.holds(call) for owner in owners)
+
+    def is_enqueued_again(self, enqueue: Enqueue) -> bool:
+        names = [f".{call.scope.qualified}" for call in enqueue.calls] + [f".{enqueue.task_name}"]
+        return (
+            bool(enqueue.door.declared and enqueue.door.declared.enqueued_again)
+            or any(_ends_alike(name, f".{each}") for name in names for each in self._declarations.enqueued_again)
+            or (enqueue.task_name is not None and self._enqueues_by_task[enqueue.task_name] > 1)
+            or is_on_a_retry_path(enqueue)
+        )
+
+    def notes(self) -> Iterator[Note]:
+        for enqueue in self.enqueues:
+            opaque = next((each.use for each in enqueue.ids if each.opaque), None)
+            if opaque and not enqueue.repeating:
+                yield _untraced(enqueue.call, f"How the job id {quoted(opaque)} is built could not be traced")
+            elif (hidden := enqueue.hidden_options) and not enqueue.ids:
+                yield _untraced(enqueue.call, f"Whether {quoted(hidden)} holds a job id could not be traced")
+        for call in self._too_deep:
+            yield _untraced(call, "The job id passes through too many steps to be traced")
+        yield from self.program.unreadable.values()
+
+    @cached_property
+    def _enqueues_by_task(self) -> Counter[str | None]:
+        return Counter(name for name, _ in {(each.task_name, each.call) for each in self.enqueues})
+
+
+def quoted(node: Node) -> str:
+    """For a message."""
+    text = " ".join(node.text.split())
+    return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
+
+
+def _ends_alike(first: str, second: str) -> bool:
+    return first.endswith(second) or second.endswith(first)
+
+
+def _untraced(call: Call, message: str) -> Note:
+    return Note(kind="untraced", message=message, path=call.file.path, line=call.file.line(call.start))

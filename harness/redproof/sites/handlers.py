@@ -1,0 +1,38 @@
+"""What becomes of an error on its way out of an enqueue."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.syntax import Call, Handler
+
+# Such a handler is for an expected answer of the queue, and lets a failure pass.
+_EXPECTED = re.compile(r"Duplicate|Already|NotQueued|Exists?(Error)?$|NoSuch|NotFound|^KeyError$")
+
+
+def handlers_around(call: Call) -> Iterator[tuple[Handler, ...]]:
+    """Of each try block around the call, innermost first."""
+    for statement in call.statement.outwards() if call.statement else ():
+        failures = tuple(each for each in statement.block.handlers if _is_for_failures(each))
+        if failures:
+            yield failures
+
+
+def escapes(enqueue: Enqueue) -> Iterator[tuple[Call, list[Handler]]]:
+    """From the library's call outwards, each call that a failure gets to, with the handlers that raise it on.
+
+    Ends before a call whose failure is swallowed there and then.
+    """
+    for call in reversed(enqueue.calls):
+        raising: list[Handler] = []
+        for handlers in handlers_around(call):
+            if not any(handler.raises for handler in handlers):
+                if raising:
+                    yield call, raising
+                return
+            raising += [handler for handler in handlers if handler.raises]
+        yield call, raising
+
+
+def _is_for_failures(handler: Handler) -> bool:
+    return not handler.routine and not (handler.types and all(map(_EXPECTED.search, handler.types)))

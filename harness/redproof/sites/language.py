@@ -1,0 +1,85 @@
+"""All that a language must supply: a `Reader` into the shared syntax, and a `Writer` of edits.
+
+Tracing (`sites/`) and the defect classes (`defects/`) know no language beyond these two.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from redproof.model import Edit
+from redproof.sites.syntax import Call, File, Handler, Node, Scope, Statement
+
+Edits = tuple[Edit, ...]
+
+
+class UnreadableError(Exception):
+    """The message says why, and is shown after the file's name."""
+
+
+class Reader(Protocol):
+    def read(self, file: File, *, outline: bool) -> Scope:
+        """Fills in `file` and returns its module; raises UnreadableError.
+
+        An outline needs only scopes, statements and handlers.
+        """
+
+    def locate(self, module: str, importer: str) -> str | None:
+        """The path of the project's file that an import names."""
+
+    def submodule(self, module: str, name: str) -> str | None:
+        """What to import if `name` is a module inside `module`; None if the language has no such thing."""
+
+    def is_standard(self, module: str) -> bool:
+        """Whether it comes with the language. Names that need no import are in `builtins`."""
+
+
+@dataclass(frozen=True)
+class Code:
+    """An expression as source text, where a plain `str` would stand for a string's characters."""
+
+    text: str
+
+
+class Writer(Protocol):
+    """Every result compiles and needs no new import. `at` is the node in whose place the code will stand."""
+
+    def literal(self, value: object, at: Node) -> Code:
+        """Of a string, number, truth value, None or dict."""
+
+    def string(self, parts: Sequence[str | Code], at: Node) -> Code:
+        """The parts in a row, each turned into a string."""
+
+    def unique(self, at: Node) -> Code:
+        """A string of letters, digits and hyphens that differs each time."""
+
+    def operand(self, node: Node) -> Code:
+        """The node's text, safe to stand wherever a call can."""
+
+    def with_argument(self, call: Call, place: Sequence[str], position: int | None, value: Code) -> Edits:
+        """Passes a parameter that the call leaves out; further steps of `place` are keys inside it."""
+
+    def with_entry(self, table: Node, key: str, value: Code) -> Edits:
+        """Adds to a table, whether it is written out here or only named."""
+
+    def dropped(self, statement: Statement) -> Edits: ...
+
+    def repeated(self, statement: Statement) -> Edits: ...
+
+    def logging(self, handler: Handler, *, swallow: bool) -> Edits:
+        """The handler logs wherever it raises, and then returns or raises as before."""
+
+    def caught(self, statement: Statement, *, swallow: bool) -> Edits:
+        """Puts the statement in a new handler for every error, which logs and then returns or raises.
+
+        Only inserts, so that edits inside the statement can be added.
+        """
+
+
+@dataclass(frozen=True)
+class Language:
+    # As in the `language` of a queue profile.
+    name: str
+    reader: Reader
+    writer: Writer
+    paths: tuple[str, ...]

@@ -1,0 +1,87 @@
+"""One language's files. A file is parsed only when its words say that it may matter."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import cached_property
+from pathlib import Path
+
+from redproof.model import Note
+from redproof.sites.language import Language, UnreadableError
+from redproof.sites.syntax import Call, File, Scope
+from redproof.sources import decode
+
+LARGEST_FILE = 4_000_000
+
+_WORDS_APART = bytes(
+    byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_$" else ord(" ") for byte in range(256)
+)
+
+
+class Program:
+    def __init__(self, root: Path, language: Language) -> None:
+        self.language = language
+        self.unreadable: dict[str, Note] = {}
+        self._root = root
+        self._modules: dict[str, Scope | None] = {}
+
+    def module(self, path: str) -> Scope | None:
+        if path not in self._modules:
+            self._modules[path] = self._read(path, outline=False)
+        return self._modules[path]
+
+    def outlines(self) -> Iterator[File]:
+        """Every file. Those that tracing did not need are not kept, which bounds the memory."""
+        for path in self.language.paths:
+            if module := self._modules[path] if path in self._modules else self._read(path, outline=True):
+                yield module.file
+
+    def mentions(self, word: str) -> bool:
+        return word.encode() in self._paths_by_word
+
+    def files_with(self, word: str) -> Iterator[File]:
+        for path in self._paths_by_word.get(word.encode(), ()):
+            if module := self.module(path):
+                yield module.file
+
+    def calls_named(self, name: str) -> Iterator[Call]:
+        """Also under the names that imports give it."""
+        for file in self.files_with(name):
+            aliases = (alias for alias, imported in file.imports if imported.name == name)
+            for spelling in dict.fromkeys((name, *aliases)):
+                yield from file.calls.get(spelling, ())
+
+    def scopes_named(self, name: str) -> list[Scope]:
+        return [scope for file in self.files_with(name) for scope in file.scopes if scope.name == name]
+
+    @cached_property
+    def _paths_by_word(self) -> dict[bytes, list[str]]:
+        paths = defaultdict(list)
+        for path in self.language.paths:
+            for word in set(self._stored(path).translate(_WORDS_APART).split()):
+                paths[word].append(path)
+        return paths
+
+    def _stored(self, path: str) -> bytes:
+        try:
+            with (self._root / path).open("rb") as file:
+                stored = file.read() if (self._root / path).stat().st_size <= LARGEST_FILE else None
+        except OSError as error:
+            self._give_up(path, f"it cannot be opened: {error.strerror}")
+            return b""
+        if stored is None:
+            self._give_up(path, f"it is larger than {LARGEST_FILE:,} bytes")
+        return stored or b""
+
+    def _read(self, path: str, *, outline: bool) -> Scope | None:
+        try:
+            return self.language.reader.read(File(path, decode(path, self._stored(path))), outline=outline)
+        except (SyntaxError, UnicodeError, LookupError) as error:
+            self._give_up(path, f"it is not in the encoding that it declares: {error}")
+        except (RecursionError, MemoryError):
+            self._give_up(path, "it is nested too deeply")
+        except UnreadableError as error:
+            self._give_up(path, str(error))
+        return None
+
+    def _give_up(self, path: str, reason: str) -> None:
+        self.unreadable[path] = Note(kind="unreadable", path=path, message=f"Left out, because {reason}")

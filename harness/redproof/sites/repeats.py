@@ -1,0 +1,75 @@
+"""Signs that the same work is enqueued more than once."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.ids import JobId
+from redproof.sites.names import bound_to
+from redproof.sites.syntax import Call, Name, Node, Scope, Statement
+from redproof.sites.tracer import Tracer
+from redproof.sites.walking import walk
+
+_AGAIN = re.compile(r"again|(^|_)re_?(try|send|queue|enqueue|deliver|lay|sume|run|schedule|play|submit|cover)", re.I)
+_FURTHEST_CALLER = 2
+
+
+def is_on_a_retry_path(enqueue: Enqueue) -> bool:
+    """The task enqueues itself, or the name of the function or of a near caller says that it repeats work."""
+    functions = [enqueue.call.scope.function]
+    if functions[0].name == (enqueue.task_name or "").rpartition(".")[2] and functions[0].scope.kind == "module":
+        return any(each.node is functions[0] for each in enqueue.task) or _takes_context(functions[0])
+    for depth in range(_FURTHEST_CALLER + 1):
+        if any(_AGAIN.search(function.name) for function in functions):
+            return True
+        if depth < _FURTHEST_CALLER:
+            named = (function for function in functions if function.kind == "function")
+            callers = (call for function in named for call in enqueue.tracer.kinds.callers(function))
+            functions = list(dict.fromkeys(call.scope.function for call in callers))
+    return False
+
+
+def removals(enqueue: Enqueue, job_id: JobId) -> Iterator[Statement]:
+    """Earlier statements that delete the job with this id, themselves or through a helper."""
+    methods = enqueue.profile.duplicates.removals
+    spellings = {each.text for each in (job_id.use, *(value.node for value in enqueue.id_values))}
+    for call in enqueue.calls:
+        calls = (each for named in call.file.calls.values() for each in named if each.scope is call.scope)
+        for earlier in calls:
+            statement = earlier.statement
+            if (
+                statement
+                and statement.kind == "expression"
+                and statement.value is earlier
+                and statement.end <= call.start
+                and any(node.text in spellings or _is_id(enqueue, node) for node in _inputs(earlier))
+                and _removes(enqueue.tracer, earlier, methods)
+            ):
+                yield statement
+
+
+def _takes_context(function: Scope) -> bool:
+    return any(parameter.name in ("ctx", "job") for parameter in function.parameters[:1])
+
+
+def _is_id(enqueue: Enqueue, node: Node) -> bool:
+    ids = {value.node for value in enqueue.id_values}
+    return isinstance(node, Name) and any(each.node in ids for each in enqueue.tracer.resolve(node, enqueue.frame))
+
+
+def _inputs(call: Call) -> Iterator[Node]:
+    """The call's own expressions, and those that its local variables were given."""
+    for node in walk(call):
+        yield node
+        for bound in bound_to(node) if isinstance(node, Name) else ():
+            if bound.scope is call.scope:
+                yield from walk(bound)
+
+
+def _removes(tracer: Tracer, call: Call, methods: tuple[str, ...]) -> bool:
+    return call.name in methods or any(
+        inner.scope is target
+        for target in tracer.kinds.targets(call)
+        for method in methods
+        for inner in target.file.calls.get(method, ())
+    )

@@ -1,0 +1,101 @@
+"""Where a library's options are set for more than one job: on a queue, a worker or a task."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from redproof.queues import Profile
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.libraries import Libraries
+from redproof.sites.syntax import Call, Constant, Entry, Member, Node, Scope, Table
+from redproof.sites.tracer import Tracer
+from redproof.sites.values import Unknown, Value, given, literal_of
+from redproof.sites.walking import last_name
+
+_DEFAULTS = "defaultJobOptions"
+
+
+@dataclass(frozen=True)
+class Setting:
+    value: Value
+    # The name of the task or of the queue that it is for; None if it is for all, or cannot be told.
+    task: str | None = None
+    queue: str | None = None
+
+
+class SharedOptions:
+    def __init__(self, tracer: Tracer, libraries: Libraries) -> None:
+        self._tracer = tracer
+        self._libraries = libraries
+        self._settings: dict[tuple[str, str], list[Setting]] = {}
+
+    def in_force(self, enqueue: Enqueue, key: str) -> list[Value]:
+        """The job's own option, or else its task's, or else its queue's or worker's."""
+        own = given(enqueue.option(key)) if enqueue.profile.retention.per_job else []
+        if own := [each for each in own if not isinstance(each.node, Unknown)]:
+            return own
+        settings = self.all(enqueue.profile, key)
+        task = (enqueue.task_name or "").rpartition(".")[2]
+        queue = self._queue_name(enqueue) if settings else None
+        general = [each for each in settings if not each.task and (not queue or each.queue in (None, queue))]
+        return [each.value for each in [each for each in settings if each.task == task] or general]
+
+    def all(self, profile: Profile, key: str) -> list[Setting]:
+        if (profile.name, key) not in self._settings:
+            self._settings[profile.name, key] = list(self._find(profile, key))
+        return self._settings[profile.name, key]
+
+    def made(self, profile: Profile, names: tuple[str, ...]) -> Iterator[Call]:
+        """The calls of these functions and classes of the library."""
+        calls = (call for name in names for call in self._tracer.program.calls_named(name))
+        return (call for call in calls if self._libraries.is_from(call.callee, profile))
+
+    def worker_classes(self, profile: Profile) -> Iterator[Scope]:
+        """Classes whose attributes configure a worker, as arq's do."""
+        marker = profile.retention.worker_attribute
+        for file in self._tracer.program.files_with(marker) if marker else ():
+            for scope in file.scopes:
+                if scope.kind == "class" and (marker in scope.bindings or "Worker" in scope.name):
+                    yield scope
+
+    def _find(self, profile: Profile, key: str) -> Iterator[Setting]:
+        if not self._tracer.program.mentions(key):
+            return
+        retention = profile.retention
+        for call in self.made(profile, retention.queues + retention.workers):
+            queue = self._first_string(call) if retention.queues else None
+            yield from (Setting(value, queue=queue) for value in self._passed(call, key))
+        for call in self.made(profile, retention.tasks):
+            task = literal_of(self._tracer.argument(call, None, "name", None)) or self._first_string(call)
+            task = task or (last_name(call.arguments[0]) if call.arguments else "")
+            yield from (Setting(value, task=task.rpartition(".")[2]) for value in self._passed(call, key))
+        for function, decorator in self._libraries.tasks(profile):
+            if isinstance(decorator, Call):
+                yield from (Setting(value, task=function.name) for value in self._passed(decorator, key))
+        for scope in self.worker_classes(profile):
+            for node, _ in scope.bindings.get(key, ()):
+                yield from map(Setting, given(self._tracer.used(node, None)))
+
+    def _passed(self, call: Call, key: str) -> list[Value]:
+        """As a keyword, or in any table among the arguments."""
+        tracer = self._tracer
+        named = [entry.value for entry in call.keywords.entries if isinstance(entry, Entry)]
+        values = (each for node in (*call.arguments, *named, call.keywords) for each in tracer.resolve(node))
+        tables = [each for each in values if isinstance(each.node, Table)]
+        found = given(tracer.inside(tables + tracer.inside(tables, _DEFAULTS), key))
+        return [each for each in found if not isinstance(each.node, Unknown)]
+
+    def _first_string(self, call: Call, made: Value | None = None) -> str | None:
+        frame = made.frame if made else None
+        return literal_of(self._tracer.resolve(call.arguments[0], frame)) if call.arguments else None
+
+    def _queue_name(self, enqueue: Enqueue) -> str | None:
+        callee = enqueue.door.call.callee
+        made = given(self._tracer.resolve(callee.owner, enqueue.frame)) if isinstance(callee, Member) else []
+        return self._first_string(made[0].node, made[0]) if made and isinstance(made[0].node, Call) else None
+
+
+def written_value(node: Node) -> object:
+    """The constant, or the table of constants, that a node spells out; else the node."""
+    if isinstance(node, Table) and node.entries:
+        return {each.key: written_value(each.value) for each in node.entries if isinstance(each, Entry)}
+    return node.value if isinstance(node, Constant) else node

@@ -1,0 +1,63 @@
+"""Recognises the part of an id that differs each time, and makes up a constant of the same format."""
+
+import re
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from itertools import islice
+
+from redproof.sites.syntax import Call, Name, Node, Text
+from redproof.sites.tracer import Tracer
+from redproof.sites.values import External, Frame, Value
+from redproof.sites.walking import children, last_name
+
+_MOMENT = datetime(2024, 1, 1, 12, tzinfo=UTC)
+_UUID = "a1b2c3d4-e5f6-4a7b-8c9d-e0f1a2b3c4d5"
+_HEX = _UUID.replace("-", "")
+_SECONDS = str(int(_MOMENT.timestamp()))
+_SAMPLES = {
+    "uuid|uuid[14678]|uuidv[147]|v[147]|randomUUID": _UUID,
+    "token_hex|token_urlsafe|token_bytes|urandom|randomBytes|get_random_string|nanoid|ulid|ULID|createId": _HEX,
+    "time|time_ns|monotonic|monotonic_ns|perf_counter|perf_counter_ns|now|utcnow|Date|hrtime": _SECONDS,
+    "random|randint|randrange|getrandbits|randbelow|choices|next|incr|incrby|hincrby": "7",
+}
+_COUNTER = re.compile(r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|generation)(_(no|num\w*|count))?$")
+_MOST_STEPS = 60
+
+
+def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
+    """None if the value is the same for the same work."""
+    trail = list(islice(_trail(tracer, value.node, value.frame, set()), _MOST_STEPS))
+    called = [node.name for node in trail if isinstance(node, Call)]
+    called += [node.name for node in trail if isinstance(node, External) and node.module == "uuid"]
+    samples = (sample for names, sample in _SAMPLES.items() for name in called if re.fullmatch(names, name))
+    sample = next(samples, None)
+    if sample is None:
+        return "1" if _COUNTER.search(last_name(value.use or value.node)) else None
+    names = {last_name(node) for node in trail}
+    if sample == _SECONDS:
+        formats = [node.literal for node in trail if isinstance(node, Text) and "strftime" in names]
+        if pattern := next((each for each in (format, *formats) if each and "%" in each), None):
+            sample = _MOMENT.strftime(pattern)
+        elif names & {"isoformat", "toISOString"}:
+            sample = _MOMENT.isoformat()
+    if names & {"hex", "hexdigest"}:
+        sample = _HEX
+    cut = re.search(r"(?:\[0?:|slice\(0, *)(\d+)[\])]$", value.node.text)
+    return sample[: int(cut[1]) or None] if cut else sample
+
+
+def _trail(tracer: Tracer, node: Node, frame: Frame | None, seen: set[Node]) -> Iterator[Node]:
+    """All that the expression is computed from, each time that it is reached."""
+    if node in seen:
+        return
+    seen.add(node)
+    yield node
+    for value in tracer.resolve(node, frame):
+        # What a module or a constructor computes once is the same for every job.
+        once = value.node.scope.kind != "function" or value.node.scope.scope.constructor is value.node.scope
+        if isinstance(value.node, External) or not once:
+            yield from _trail(tracer, value.node, value.frame, seen)
+    # A record that is looked up or made with a clock's help still has a fixed id.
+    if not (last_name(node) in ("id", "pk") and not isinstance(node, Name)):
+        for child in children(node):
+            yield from _trail(tracer, child, frame, seen)
