@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from redproof.baseline import is_gap
 from redproof.gate import Decision
-from redproof.model import CHECK_PREFIX, GENERIC, Double, Judged, Results, Verdict
+from redproof.model import CHECK_PREFIX, GENERIC, REPLAY, Double, Judged, Results, Verdict
 from redproof.report.text import counted
 from redproof.report.wording import classes_of, place
 
@@ -73,6 +73,8 @@ def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:
     if gap.verdict == Verdict.UNREACHED:
         advice = "Add a test that reaches each of these lines, failure paths included."
         return Cause(f"No test runs this code in `{gap.path}`", advice)
+    if gap.defect == REPLAY:
+        return Cause("Tests stay green when a fix is undone", remedy)
     if double:
         advice = "Use the real part, or make the mock refuse, fail and remember as the real part does."
         return Cause(f"The tests of this code rely on the mock `{double.name}`", advice, place(double))
