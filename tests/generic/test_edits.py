@@ -114,3 +114,7 @@ def test_mutants_of_the_standard_library_are_sound(tmp_path, name):
     assert (
         sum(assert_sound(tmp_path, ast.get_source_segment(code, node)) for node in ast.parse(code).body) > 50
     )
+
+
+def test_a_backtick_in_the_code_does_not_break_the_summary(tmp_path):
+    assert summaries(tmp_path, 'a = b"`"')[0] == """`b"'"` becomes `None`"""

@@ -154,6 +154,13 @@ def test_the_theme_follows_the_system_and_the_button_and_paper_is_white(visit, i
     expect(card).to_have_css("background-color", "rgb(255, 255, 255)")
 
 
+def test_paper_is_not_laid_out_as_a_phone(visit, index):
+    page = visit(index, width=700)
+    page.emulate_media(media="print")
+    place, summary = (page.locator(f".cause .row > :nth-child({n})").first.bounding_box() for n in (2, 4))
+    assert summary["x"] > place["x"]
+
+
 def test_a_long_list_comes_in_pages_and_is_printed_whole(visit, tmp_path):
     page = visit(written(large(250), tmp_path), "#mutants")
     page.get_by_role("button", name="Show more").click()

@@ -125,5 +125,6 @@ def _is_word(byte: bytes) -> bool:
 
 
 def _brief(code: str) -> str:
-    code = " ".join(code.split())
+    # A backtick would end the quotation early.
+    code = " ".join(code.split()).replace("`", "'")
     return code if len(code) <= _QUOTED else f"{code[: _QUOTED // 2]}…{code[-_QUOTED // 2 :]}"
