@@ -3,6 +3,7 @@
 import os
 import re
 from collections import Counter
+from collections.abc import Sequence
 from pathlib import Path
 
 from redproof.execute.node.journal import Event, Journal, Red
@@ -46,8 +47,11 @@ def run_of(ending: Ending, root: Path) -> Run:
         return Run(complete=False, problem=scrubbed(problem, root))
     red = failures(journal, root)
     culprit = _unfinished_file(journal, root)
-    if not journal.complete and not ending.hang:
-        red.append(_crash(culprit, ending))
+    status = next((event.status for event in reversed(journal.of("exit"))), ending.status)
+    if not journal.complete and not ending.hang and status:
+        red.append(
+            Failure(test=culprit, exception="crash", message=f"the process ended with status {status}")
+        )
     failed = {failure.test for failure in red}
     ran = [name for outcome in _outcomes(journal) for name in names_in(outcome, root)]
     return Run(
@@ -56,6 +60,21 @@ def run_of(ending: Ending, root: Path) -> Run:
         complete=journal.complete and not any(failure.collecting for failure in red),
         hang=ending.hang and f"{culprit} {ending.hang}",
         hung_test=culprit if ending.hang else "",
+    )
+
+
+def joined(runs: Sequence[Run]) -> Run:
+    """Runs of different test files, as one."""
+    if broken := next((run for run in runs if run.problem), None):
+        return broken
+    hung = next((run for run in runs if run.hang), Run())
+    return Run(
+        red=tuple(sorted((red for run in runs for red in run.red), key=lambda red: file_of(red.test))),
+        passed=tuple(test for run in runs for test in run.passed),
+        complete=all(run.complete for run in runs),
+        hang=hung.hang,
+        hung_test=hung.hung_test,
+        vouched=all(run.vouched for run in runs if run.red or run.hang),
     )
 
 
@@ -114,12 +133,6 @@ def _is_from_a_compiler(red: Red, *, loading: bool) -> bool:
 def _unfinished_file(journal: Journal, root: Path) -> str:
     running = {event.file for event in journal.of("began")} - {event.file for event in journal.of("outcome")}
     return relative(running.pop(), root) if len(running) == 1 else _THE_RUN
-
-
-def _crash(test: str, ending: Ending) -> Failure:
-    exits = ending.journal.of("exit")
-    status = exits[-1].status if exits else ending.status
-    return Failure(test=test, exception="crash", message=f"the process ended with status {status}")
 
 
 def _last_lines(output: str) -> str:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from redproof.execute.node.journal import Journal
 from redproof.execute.node.modules import link_modules
-from redproof.execute.node.outcomes import file_of, relative, run_of
+from redproof.execute.node.outcomes import file_of, joined, relative, run_of
 from redproof.execute.node.reach import Reach
 from redproof.execute.node.script import Script
 from redproof.execute.node.session import Ending, Order, Session
@@ -47,21 +47,14 @@ class NodeRunner:
         self._furnish()
 
     def run(self, trial: Trial) -> Run:
-        files = None if trial.plain else self._files(trial)
-        if files is not None and not files:
-            return Run()
-        had_turn, was_open = self._known.shares(files), self._session.is_open
-        ending = self.follow(trial.edits, files, warm=self._known.warm and not trial.plain)
-        run = run_of(ending, self.sandbox.root)
-        if not had_turn and (sharing := self.sharing(ending.journal)):
-            self._known.shared |= {"", *sharing} if files and sharing.isdisjoint(files) else sharing
-            return self.run(trial)
-        if run.problem:
-            self.close()  # a compiler may remember the broken file
-            return self.run(trial) if was_open else run
-        is_apart = not had_turn and all(done.clean_slate for done in ending.journal.of("done"))
-        is_timely = run.complete and not any("timed out" in failure.message for failure in run.red)
-        return replace(run, vouched=is_apart and is_timely and not trial.plain)
+        if trial.plain:
+            return replace(self._run(trial.edits, None, warm=False), vouched=False)
+        files, known = self._files(trial), self._known
+        if files is None:
+            return self._run(trial.edits, None, warm=known.warm)
+        # Files that need no turn are run apart, so that other workers do not wait for them.
+        groups = [files - known.shared, files & known.shared] if known.warm else [files]
+        return joined([self._run(trial.edits, group, warm=known.warm) for group in groups if group])
 
     def follow(
         self, edits: Sequence[Edit], files: set[str] | None, *, warm: bool, watch_reads: bool = False
@@ -92,6 +85,22 @@ class NodeRunner:
 
     def close(self) -> None:
         self._session.close()
+
+    def _run(self, edits: Sequence[Edit], files: set[str] | None, *, warm: bool) -> Run:
+        had_turn, was_open = self._known.shares(files), warm and self._session.is_open
+        ending = self.follow(edits, files, warm=warm)
+        journal, run = ending.journal, run_of(ending, self.sandbox.root)
+        if not had_turn and (sharing := self.sharing(journal)):
+            self._known.shared |= {"", *sharing} if files and sharing.isdisjoint(files) else sharing
+            return self._run(edits, files, warm=warm)
+        if run.problem:
+            self.close()  # a compiler may remember the broken file
+            return self._run(edits, files, warm=warm) if was_open else run
+        if warm and not journal.complete and not run.hang:  # the script's own workers may outlive a crash
+            return self._run(edits, None, warm=False)
+        is_apart = not had_turn and all(done.clean_slate for done in journal.of("done"))
+        is_timely = run.complete and not any("timed out" in failure.message for failure in run.red)
+        return replace(run, vouched=is_apart and is_timely)
 
     def _files(self, trial: Trial) -> set[str] | None:
         known = self._known

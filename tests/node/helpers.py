@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 from contextlib import closing
 
 from redproof.execute.suites import start_engine
@@ -54,3 +55,29 @@ def snapshot(root):
         for folder, folders, files in os.walk(root)
         for name in (".", *folders, *files)
     }
+
+
+def in_dialect(framework, text):
+    """ES modules for vitest, and the same code as plain CommonJS for jest."""
+    if framework == "vitest":
+        return text
+    names = re.findall(r"export (?:async )?(?:function|const) (\w+)", text)
+    text = re.sub(r'import (.*?) from (".*?");', r"const \1 = require(\2);", text).replace("export ", "")
+    return text + (f"\nmodule.exports = {{ {', '.join(names)} }};\n" if names else "")
+
+
+IDS = {
+    "src/ids.js": """
+        export function jobId(order) {
+          return "job-" + order;
+        }
+    """,
+    "tests/ids.test.js": """
+        import { jobId } from "../src/ids.js";
+        test("has no colon", () => expect(jobId(1)).not.toContain(":"));
+    """,
+}
+
+
+def colon(root, path="src/ids.js"):
+    return mutant(root, path, '"job-"', '"job:"', '"job--"')

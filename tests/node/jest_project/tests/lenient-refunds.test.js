@@ -1,0 +1,9 @@
+const { queueRefund } = require("../src/refunds");
+
+test("a refund is queued", async () => {
+  const add = jest.fn();
+
+  await queueRefund({ add }, 7);
+
+  expect(add).toHaveBeenCalledTimes(1);
+});

@@ -1,0 +1,119 @@
+"""The TypeScript sample and the jest project, against each patch applied and `npm test` run."""
+
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from node.helpers import audit, mutant, snapshot, verdicts
+from redproof.sources import decode, edited
+from sample.conftest import redis_url  # noqa: F401
+from support import SAMPLE
+
+pytestmark = pytest.mark.external
+JEST_PROJECT = Path(__file__).with_name("jest_project")
+
+
+def sample_mutants(root):
+    return [
+        mutant(root, "src/transcriptions.ts", "stt-$", "stt:$", "stt--$"),
+        mutant(root, "src/transcriptions.ts", "throw new TranscriptionNotQueued", "console.error"),
+        mutant(
+            root,
+            "src/notifications.ts",
+            "{ attempts",
+            "{ jobId: `n-${questionId}`, attempts",
+            "{ jobId: `n-${Math.random()}`, attempts",
+        ),
+        mutant(root, "src/emails.ts", "await this.queue.remove(jobId);", ""),
+    ]
+
+
+def jest_mutants(root):
+    return [
+        mutant(root, "src/receipts.ts", "receipt-$", "receipt:$", "receipt--$"),
+        mutant(root, "src/receipts.ts", "throw new Error", "String"),
+        mutant(root, "src/refunds.js", '"refund-"', '""', '"back-"'),
+    ]
+
+
+def assert_lawful(root, judged, *args):
+    for each in judged:
+        file = root / each.path
+        stored = file.read_bytes()
+        file.write_bytes(edited(decode(each.path, stored), each.edits))
+        done = subprocess.run(["npm", "test", "--", *args], cwd=root, capture_output=True, timeout=120)
+        file.write_bytes(stored)
+        assert bool(done.returncode) == (each.verdict in ("caught", "pinned")), each.id
+
+
+def test_the_samples_lenient_suite_catches_nothing(make, installed):
+    root = make("vitest", {}, SAMPLE / "typescript")
+    before = snapshot(root), snapshot(installed("vitest"))
+
+    judged = audit(root, sample_mutants(root), "tests/lenient")
+
+    assert verdicts(judged) == ["pinned", "unreached", "pinned", "missed"]
+    assert judged[3].green == ("tests/lenient/answers.test.ts::a reminder is queued with its delay",)
+    assert (snapshot(root), snapshot(installed("vitest"))) == before
+    assert_lawful(root, judged, "tests/lenient")
+
+
+def test_the_samples_strict_suite_catches_all(make, redis_url, monkeypatch):  # noqa: F811
+    monkeypatch.setenv("REDIS_URL", redis_url)
+    root = make("vitest", {}, SAMPLE / "typescript")
+
+    judged = audit(root, sample_mutants(root), "tests/strict")
+
+    assert verdicts(judged) == ["caught"] * 4
+    assert judged[2].guards == (
+        "tests/strict/retry.test.ts::a notification > can be asked for again after every attempt failed",
+    )
+    assert_lawful(root, judged, "tests/strict")
+
+
+def test_the_lenient_jest_suite_catches_nothing(make):
+    root = make("ts-jest", {}, JEST_PROJECT)
+    before = snapshot(root)
+
+    judged = audit(root, jest_mutants(root), "lenient")
+
+    assert verdicts(judged) == ["pinned", "unreached", "missed"]
+    [red] = judged[0].red
+    assert red.test == "tests/lenient.test.ts::a receipt > is queued"
+    assert (red.exception, red.path, red.line) == ("AssertionError", "tests/lenient.test.ts", 10)
+    assert snapshot(root) == before
+    assert_lawful(root, judged, "lenient", "--coverage=false")
+
+
+@pytest.mark.parametrize("plain", [False, True])
+def test_the_strict_jest_suite_catches_all(make, plain):
+    root = make("ts-jest", {}, JEST_PROJECT)
+
+    judged = audit(root, jest_mutants(root), "strict", plain=plain)
+
+    assert [each.guards for each in judged] == [
+        ("tests/strict.test.js::a receipt > is accepted",),
+        ("tests/strict.test.js::a receipt > fails for the caller when Redis is down",),
+        ("tests/strict.test.js::a refund > is accepted",),
+    ]
+
+
+def test_a_type_error_is_no_catch_and_does_not_linger(make):
+    root = make("ts-jest", {}, JEST_PROJECT)
+    broken = mutant(root, "src/receipts.ts", "`receipt-${order}`", "order")
+
+    judged = audit(root, [broken, jest_mutants(root)[0]], jobs=1)
+
+    assert verdicts(judged) == ["error", "caught"]
+    assert "TS2322" in judged[0].reason
+
+
+def test_tsc_serves_as_a_check(make):
+    settings = 'checks = [{ name = "types", command = "tsc --noEmit", classes = ["colon-job-id"] }]'
+    root = make("vitest", {"redproof.toml": settings}, SAMPLE / "typescript")
+    number = mutant(root, "src/emails.ts", 'buildJobId("news", event, attendee.id, announcement)', "1", '"a"')
+
+    [judged] = audit(root, [number], "tests/lenient")
+
+    assert judged.guards == ("check:types",)
