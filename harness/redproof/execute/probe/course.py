@@ -40,6 +40,9 @@ class Course:
     def is_over(self) -> bool:
         return False
 
+    def may_call_directly(self) -> bool:
+        return False
+
     def may_exit_abruptly(self) -> bool:
         return False
 
@@ -107,6 +110,9 @@ class Trial(Course):
 
     def is_over(self) -> bool:
         return self._stopped
+
+    def may_call_directly(self) -> bool:
+        return not self._order["plain"]
 
     def may_exit_abruptly(self) -> bool:
         return not self.effects.shared and not self._order["plain"]

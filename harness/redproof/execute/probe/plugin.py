@@ -7,6 +7,7 @@ from typing import Any
 
 import pytest
 
+from .direct import Caller
 from .failures import describe
 from .trunk import Trunk
 
@@ -63,6 +64,10 @@ class Plugin:
         trunk.course.collected(names, as_surveyed)
         if not items and not trunk.course.has_red:
             self._fail("collection", "", LookupError("no tests were collected"))
+        self._caller = Caller(session.config)
+        if trunk.course is trunk:  # once here, and not in each fork
+            for item in items:
+                self._caller.can_call(item)
         last = None
         for index, item in enumerate(items):
             if trunk.course.is_over():
@@ -115,6 +120,12 @@ class Plugin:
     def _run(self, item: Any, name: str, following: pytest.Item | None) -> None:
         self._name, self._file = name, str(item.path)
         self._failure, self._changed_fixtures, self._tmp_path = None, False, ""
+        if self._trunk.course.may_call_directly() and self._caller.can_call(item):
+            if error := self._caller.call(item):
+                self._fail(name, self._file, error)
+            if not following or following.parent is not item.parent:
+                self._tear_down(item.session, following)
+            return
         item.repr_failure = item._repr_failure_py = self._remember_error  # a rendered traceback is slow
         item.config.hook.pytest_runtest_protocol(item=item, nextitem=following)
         if self._tmp_path:
@@ -123,7 +134,7 @@ class Plugin:
     def _repeat(self, item: Any) -> None:
         self._trunk.journal.note(repeating=True)
         self._tear_down(item.session, item)
-        self._run(item, self._name, item.parent)
+        self._run(item, self._name, item if self._caller.can_call(item) else item.parent)
 
     def _tear_down(self, session: Any, following: pytest.Item | None) -> None:
         """What the skipped tests before `following` would have torn down."""

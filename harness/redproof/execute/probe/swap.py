@@ -4,13 +4,19 @@ import dis
 import gc
 import warnings
 from collections.abc import Iterator
-from types import CodeType, FunctionType
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
 from typing import Any
 
 from .effects import Effects
 from .places import Places
 
 Swaps = list[tuple[FunctionType, CodeType]]
+_CODE_ATTRIBUTES = {
+    FunctionType: "__code__",
+    GeneratorType: "gi_code",
+    CoroutineType: "cr_code",
+    AsyncGeneratorType: "ag_code",
+}
 
 
 class UnswappableError(Exception):
@@ -59,7 +65,7 @@ class Swapper:
             self._holders[id(code)] = [
                 holder
                 for holder in gc.get_referrers(code)
-                if type(holder).__name__ in ("function", "generator", "coroutine", "async_generator")
+                if type(holder) in _CODE_ATTRIBUTES and getattr(holder, _CODE_ATTRIBUTES[type(holder)]) is code
             ]
         return self._holders[id(code)]
 

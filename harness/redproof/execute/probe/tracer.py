@@ -2,6 +2,7 @@
 
 import sys
 import threading
+from collections import defaultdict
 from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
@@ -9,6 +10,7 @@ from typing import Any
 from .places import Places
 
 Trace = Callable[[FrameType, str, Any], Any]
+_HOT_CALLS = 200
 
 
 class Tracer:
@@ -20,13 +22,19 @@ class Tracer:
         self._lines: dict[str, set[int]] = {}
         self._doubles: dict[tuple[str, str | None, int | None], None] = {}
         self._mock_origins: dict[int, tuple[str, int]] = {}
-        by_filename = self._by_filename
+        self._ever_seen: dict[str, set[int]] = defaultdict(set)
+        self._calls: dict[int, int] = {}
+        self._hot: dict[int, CodeType] = {}
+        by_filename, hot = self._by_filename, self._hot
 
         def on_call(frame: FrameType, event: str, arg: Any) -> Any:
+            code = frame.f_code
+            if id(code) in hot:
+                return None
             try:
-                follow = by_filename[frame.f_code.co_filename]
+                follow = by_filename[code.co_filename]
             except KeyError:
-                follow = self._choose(frame.f_code)
+                follow = self._choose(code)
             return follow and follow(frame, event, arg)
 
         self._on_call = on_call
@@ -47,7 +55,10 @@ class Tracer:
         for path, lines in list(self._lines.items()):
             if lines:
                 taken[path] = list(lines)
+                self._ever_seen[path].update(taken[path])
                 lines.difference_update(taken[path])
+        self._calls.clear()
+        self._hot.clear()
         return taken
 
     def take_doubles(self) -> list[dict[str, Any]]:
@@ -70,7 +81,8 @@ class Tracer:
         return follow
 
     def _line_recorder(self, path: str, may_be_fake: bool) -> Trace:
-        add = self._lines.setdefault(path, set()).add
+        seen, ever_seen, calls = self._lines.setdefault(path, set()), self._ever_seen[path], self._calls
+        add = seen.add
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:
             add(frame.f_lineno)
@@ -78,6 +90,13 @@ class Tracer:
 
         def on_call(frame: FrameType, event: str, arg: Any) -> Any:
             code = frame.f_code
+            count = calls[id(code)] = calls.get(id(code), 0) + 1
+            if not count % _HOT_CALLS:
+                # Following its lines is slow. Taking them all as run only costs some mutants this test.
+                lines = {line for _, _, line in code.co_lines() if line} - {code.co_firstlineno}
+                if lines <= seen | ever_seen:
+                    seen.update(lines)
+                    self._hot[id(code)] = code
             if may_be_fake and self._is_source(frame.f_back) and not code.co_name.startswith(("<", "test")):
                 self._doubles[getattr(code, "co_qualname", code.co_name), path, code.co_firstlineno] = None
             return on_line

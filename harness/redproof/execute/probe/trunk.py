@@ -44,6 +44,8 @@ class Trunk(Course):
             children.pass_on(places.import_roots)
 
     def source_opened(self, path: str) -> None:
+        if not self.effects.executed:
+            gc.freeze()  # none of it is the project's, so no search for the project's functions need see it
         if path == self._target:
             self.serve()
 
@@ -55,6 +57,9 @@ class Trunk(Course):
         if index == self._target:
             self.serve()
         return self.course is self or self.course.wants(index)
+
+    def may_call_directly(self) -> bool:
+        return True
 
     def failed(self, failure: dict[str, Any]) -> None:
         self.ended()
