@@ -50,6 +50,10 @@ class IdRule(_Table, frozen=True, kw_only=True):
     # A regular expression for one allowed character.
     alphabet: str | None = None
 
+    def refuses_colons(self, job_id: str) -> bool:
+        colons = job_id.count(":")
+        return colons > 0 and (self.colons == "refused" or (self.colons == "three-parts" and colons != 2))
+
     def refusal(self, job_id: str) -> str | None:
         """Why the library raises on this id, or None if it does not."""
         if not job_id:
@@ -58,8 +62,7 @@ class IdRule(_Table, frozen=True, kw_only=True):
             return "it is `0` or starts with `0:`"
         if self.integers == "refused" and _is_javascript_integer(job_id):
             return "it is an integer"
-        colons = job_id.count(":")
-        if colons and (self.colons == "refused" or (self.colons == "three-parts" and colons != 2)):
+        if self.refuses_colons(job_id):
             return "it contains a colon"
         if self.alphabet and (strangers := re.sub(self.alphabet, "", job_id)):
             return f"it contains {strangers[0]!r}"

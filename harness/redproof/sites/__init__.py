@@ -59,7 +59,9 @@ class Sites:
         calls = (call for enqueue in self.enqueues for call in enqueue.calls)
         taken = {handler for call in calls for handlers in handlers_around(call) for handler in handlers}
         taken.update(self.retries.handlers)
-        return (handler for file in self.program.outlines() for handler in file.handlers if handler not in taken)
+        return (
+            handler for file in self.program.outlines() for handler in file.handlers if handler not in taken
+        )
 
     def is_in_adapter(self, call: Call) -> bool:
         """A class with a declared call stands for the library, so tests may replace it whole."""
@@ -70,7 +72,9 @@ class Sites:
         names = [f".{call.scope.qualified}" for call in enqueue.calls] + [f".{enqueue.task_name}"]
         return (
             bool(enqueue.door.declared and enqueue.door.declared.enqueued_again)
-            or any(_ends_alike(name, f".{each}") for name in names for each in self._declarations.enqueued_again)
+            or any(
+                _ends_alike(name, f".{each}") for name in names for each in self._declarations.enqueued_again
+            )
             or (enqueue.task_name is not None and self._enqueues_by_task[enqueue.task_name] > 1)
             or is_on_a_retry_path(enqueue)
         )

@@ -50,7 +50,9 @@ class Enqueue:
             return given(self._at(self.job, place(self.door.shape.task), self.door.shape.parameters))
         callee = self.door.call.callee
         is_method = isinstance(callee, Member) and callee.name in self.door.shape.methods
-        return self.tracer.used(callee.owner if is_method and isinstance(callee, Member) else callee, self.frame)
+        return self.tracer.used(
+            callee.owner if is_method and isinstance(callee, Member) else callee, self.frame
+        )
 
     @cached_property
     def task_name(self) -> str | None:
@@ -80,7 +82,9 @@ class Enqueue:
     def vacancy(self) -> tuple[Call, Absent] | None:
         """The outermost of its calls that could give an id, and where."""
         absences = [each.node for each in self.id_values if isinstance(each.node, Absent)]
-        return next(((call, each) for call in self.calls for each in absences if call.holds(each.holder)), None)
+        return next(
+            ((call, each) for call in self.calls for each in absences if call.holds(each.holder)), None
+        )
 
     @property
     def repeating(self) -> bool:
@@ -91,7 +95,9 @@ class Enqueue:
         if shape.via is None:
             return self._at(self.job, where, shape.parameters)
         chain = (each for node in walk(self.door.call) for each in self.tracer.resolve(node, self.frame))
-        via = next((each for each in chain if isinstance(each.node, Call) and each.node.name == shape.via), None)
+        via = next(
+            (each for each in chain if isinstance(each.node, Call) and each.node.name == shape.via), None
+        )
         if via:
             return self._at(via, where, shape.via_parameters)
         prepared = self.door.call.arguments[:1] if shape.required else ()

@@ -91,7 +91,9 @@ class _Reading:
         is_built = isinstance(value.node, Text | syntax.Joined | Scrubbed)
         self.id.opaque = not is_built and not self.id.varying
 
-    def _parts(self, value: Value, placeholder: Placeholder | None, *, scrubbed: bool) -> Iterator[Run | Datum]:
+    def _parts(
+        self, value: Value, placeholder: Placeholder | None, *, scrubbed: bool
+    ) -> Iterator[Run | Datum]:
         node, frame, use = value.node, value.frame, value.use or value.node
         self._steps += 1
         self.id.builders += [node.scope] if node.scope.kind == "function" else []
@@ -130,8 +132,12 @@ class _Reading:
         use = value.use or value.node
         placeholder = placeholder if placeholder and placeholder.value is use else None
         frozen = frozen_sample(self._tracer, value, placeholder.format if placeholder else "")
-        annotated = (each.node for node in (value.node, use) for each in self._tracer.resolve(node, value.frame))
-        types = [last_name(each) for node in annotated if isinstance(node, syntax.Typed) for each in node.types]
+        annotated = (
+            each.node for node in (value.node, use) for each in self._tracer.resolve(node, value.frame)
+        )
+        types = [
+            last_name(each) for node in annotated if isinstance(node, syntax.Typed) for each in node.types
+        ]
         return Datum(use, placeholder, frozen, any(map(_NUMBER_TYPE.fullmatch, types)) if types else None)
 
 

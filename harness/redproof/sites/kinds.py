@@ -133,7 +133,9 @@ class Kinds:
                 yield from (kind for kind in made if isinstance(kind, External) or kind.kind == "class")
             case Member():
                 reader = self._program.language.reader
-                yield from (each for each in self.externals(node.owner) if not reader.is_standard(each.module))
+                yield from (
+                    each for each in self.externals(node.owner) if not reader.is_standard(each.module)
+                )
             case syntax.Text() | syntax.Table() | syntax.Items() | syntax.Mapped():
                 yield External(*span(node), "builtins")
 

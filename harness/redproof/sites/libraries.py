@@ -49,7 +49,11 @@ class Libraries:
     def used(self) -> list[Profile]:
         """Those that the project imports, or gives away by their words."""
         ours = [each for each in profiles().values() if each.language == self._program.language.name]
-        return [each for each in ours if self._is_imported(each) or any(map(self._program.mentions, each.telltales))]
+        return [
+            each
+            for each in ours
+            if self._is_imported(each) or any(map(self._program.mentions, each.telltales))
+        ]
 
     @cached_property
     def adapters(self) -> dict[DeclaredQueue, list[Scope]]:
@@ -97,7 +101,9 @@ class Libraries:
             for shape in profile.calls
             if method in shape.methods and _fits(call, shape)
         ]
-        receiver = call.callee.owner if isinstance(call.callee, Member) and method != "__call__" else call.callee
+        receiver = (
+            call.callee.owner if isinstance(call.callee, Member) and method != "__call__" else call.callee
+        )
         certain = (door for door in fitting if self.is_from(receiver, door.profile))
         likely = (door for door in fitting if self._is_likely(door, receiver))
         return next(certain, None) or next(likely, None)
@@ -165,9 +171,13 @@ def _declared_shape(declared: DeclaredQueue, usual: EnqueueCall, function: Scope
     """The contract's own call, with the function's names for its parameters."""
     own = usual.parameters
     if function:
-        own = tuple(each.name for each in function.parameters if each.kind == "plain" and each.position is not None)
+        own = tuple(
+            each.name for each in function.parameters if each.kind == "plain" and each.position is not None
+        )
     renamed = {old: new for old, new in zip(usual.parameters, own, strict=False) if old not in own}
-    options = declared.options or ".".join(place(declared.id)[:-1]) or renamed.get(usual.options, usual.options)
+    options = (
+        declared.options or ".".join(place(declared.id)[:-1]) or renamed.get(usual.options, usual.options)
+    )
     task = declared.task or renamed.get(usual.task or "", usual.task)
     return replace(usual, parameters=own, options=options, task=task, via=None)
 

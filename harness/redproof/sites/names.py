@@ -21,6 +21,8 @@ def _reaching(use: Name, bindings: list[tuple[Node, Statement | None]]) -> list[
             break
         if statement is None or statement.end <= use.start:
             found.append(node)
-            if statement and (statement.block.owner is None or use.start < statement.block.statements[-1].end):
+            if statement and (
+                statement.block.owner is None or use.start < statement.block.statements[-1].end
+            ):
                 certain = statement
     return found[::-1]

@@ -10,14 +10,19 @@ from redproof.sites.syntax import Call, Name, Node, Scope, Statement
 from redproof.sites.tracer import Tracer
 from redproof.sites.walking import walk
 
-_AGAIN = re.compile(r"again|(^|_)re_?(try|send|queue|enqueue|deliver|lay|sume|run|schedule|play|submit|cover)", re.I)
+_AGAIN = re.compile(
+    r"again|(^|_)re_?(try|send|queue|enqueue|deliver|lay|sume|run|schedule|play|submit|cover)", re.I
+)
 _FURTHEST_CALLER = 2
 
 
 def is_on_a_retry_path(enqueue: Enqueue) -> bool:
     """The task enqueues itself, or the name of the function or of a near caller says that it repeats work."""
     functions = [enqueue.call.scope.function]
-    if functions[0].name == (enqueue.task_name or "").rpartition(".")[2] and functions[0].scope.kind == "module":
+    if (
+        functions[0].name == (enqueue.task_name or "").rpartition(".")[2]
+        and functions[0].scope.kind == "module"
+    ):
         return any(each.node is functions[0] for each in enqueue.task) or _takes_context(functions[0])
     for depth in range(_FURTHEST_CALLER + 1):
         if any(_AGAIN.search(function.name) for function in functions):
@@ -40,7 +45,7 @@ def removals(enqueue: Enqueue, job_id: JobId) -> Iterator[Statement]:
             if (
                 statement
                 and statement.kind == "expression"
-                and statement.value is earlier
+                and statement.end == earlier.end
                 and statement.end <= call.start
                 and any(node.text in spellings or _is_id(enqueue, node) for node in _inputs(earlier))
                 and _removes(enqueue.tracer, earlier, methods)
@@ -54,7 +59,9 @@ def _takes_context(function: Scope) -> bool:
 
 def _is_id(enqueue: Enqueue, node: Node) -> bool:
     ids = {value.node for value in enqueue.id_values}
-    return isinstance(node, Name) and any(each.node in ids for each in enqueue.tracer.resolve(node, enqueue.frame))
+    return isinstance(node, Name) and any(
+        each.node in ids for each in enqueue.tracer.resolve(node, enqueue.frame)
+    )
 
 
 def _inputs(call: Call) -> Iterator[Node]:

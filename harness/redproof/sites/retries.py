@@ -64,7 +64,9 @@ class Retries:
                 for handler in function.file.handlers:
                     if handler.scope is function and (retries or _asks_for_retry(handler)):
                         found[handler] = profile
-        return {handler: profile for handler, profile in found.items() if handler.raises and not handler.routine}
+        return {
+            handler: profile for handler, profile in found.items() if handler.raises and not handler.routine
+        }
 
     def _attempts(self, profile: Profile, value: Value) -> Attempts | None:
         option = number = value.use or value.node
@@ -78,7 +80,9 @@ class Retries:
 
     def _processors(self, profile: Profile) -> Iterator[Scope]:
         yield from (function for function, _ in self._libraries.tasks(profile))
-        named: list[Node] = list(self._shared.made(profile, profile.retention.workers + profile.retention.tasks))
+        named: list[Node] = list(
+            self._shared.made(profile, profile.retention.workers + profile.retention.tasks)
+        )
         for scope in self._shared.worker_classes(profile):
             named += [node for node, _ in scope.bindings.get(profile.retention.worker_attribute or "", ())]
         values = [value for whole in named for node in walk(whole) for value in self._tracer.resolve(node)]

@@ -10,7 +10,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal
+from typing import Literal, cast
 
 from redproof.model import Edit, Source
 
@@ -25,8 +25,13 @@ class File:
         self.imports: list[tuple[str, Import]] = []
         self.scopes: list[Scope] = []
         self.handlers: list[Handler] = []
-        # Strings that span lines, whose lines must not be indented.
-        self.long_strings: list[tuple[int, int]] = []
+        # The spans of string literals that hold line breaks or code, which edits must take care with.
+        self.strings: list[tuple[int, int]] = []
+
+    def new_module(self) -> Scope:
+        module = Scope(cast(Scope, None), 0, len(self.code), self, "module")
+        module.scope = module
+        return module
 
     @cached_property
     def line_starts(self) -> list[int]:
@@ -37,6 +42,13 @@ class File:
 
     def line(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
+
+    def line_of(self, edit: Edit) -> int:
+        if self.encoding == "utf-8":
+            return self.line(edit.start)
+        return self.line(
+            len(self.code.decode().encode(self.encoding)[: edit.start].decode(self.encoding).encode())
+        )
 
     def edit(self, start: int, end: int, text: str) -> Edit:
         if self.encoding != "utf-8":
@@ -78,6 +90,8 @@ class Scope(Node):
     returns: tuple[Node, ...] = ()
     decorators: tuple[Node, ...] = ()
     bases: tuple[Node, ...] = ()
+    # Its `if` statements, at any depth.
+    conditions: tuple[Statement, ...] = ()
     constructor: Scope | None = None
     # Only a signature, as in an interface.
     abstract: bool = False

@@ -1,6 +1,7 @@
 """Follows an expression through variables, imports, fields, tables and calls, to what it may be."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from itertools import islice
 
 from redproof.sites import syntax
@@ -52,9 +53,11 @@ class Tracer:
             if isinstance(node, Table):
                 found += self._entry(holder, key)
                 if node.form != "keywords" and holder.use and not _has(node, key):
-                    found.append(Value(Absent(*span(holder.use), holder.use, (key,)), holder.frame))
+                    found.append(
+                        Value(Absent(*span(holder.use), holder.use, (key,), in_table=True), holder.frame)
+                    )
             elif isinstance(node, Absent):
-                found.append(Value(Absent(*span(node), node.holder, (*node.place, key), node.position), None))
+                found.append(Value(replace(node, place=(*node.place, key)), None))
             elif not is_nothing(holder) and (type(node) is not syntax.Typed or len(holders) == 1):
                 found.append(unknown(holder))
         return list({_identity(value): value for value in found}.values())

@@ -49,6 +49,8 @@ class Absent(Node):
     holder: Node
     place: tuple[str, ...]
     position: int | None = None
+    # The holder gives a table, even if it is itself a call.
+    in_table: bool = False
 
 
 @dataclass(slots=True, eq=False, repr=False)

@@ -20,7 +20,9 @@ _SAMPLES = {
     "time|time_ns|monotonic|monotonic_ns|perf_counter|perf_counter_ns|now|utcnow|Date|hrtime": _SECONDS,
     "random|randint|randrange|getrandbits|randbelow|choices|next|incr|incrby|hincrby": "7",
 }
-_COUNTER = re.compile(r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|generation)(_(no|num\w*|count))?$")
+_COUNTER = re.compile(
+    r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|generation)(_(no|num\w*|count))?$"
+)
 _MOST_STEPS = 60
 
 

@@ -1,0 +1,160 @@
+"""A colon in a job id."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.defects.defect import Change, Defect, Example
+from redproof.sites import Sites, quoted
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.ids import JobId, Run
+
+_SEPARATOR = re.compile(r"[-_./|]+")
+
+
+def harmless_with(enqueue: Enqueue) -> str | None:
+    profile = enqueue.profile
+    return f"{profile.title} accepts colons in a job id" if profile.id.colons == "accepted" else None
+
+
+def changes(sites: Sites) -> Iterator[Change]:
+    for enqueue in sites.enqueues:
+        for job_id in checked_ids(enqueue):
+            if change := with_colon(sites, enqueue, job_id):
+                yield change
+            for scrub in job_id.scrubs:
+                other = "---" if scrub.replacement.literal == "--" else "--"
+                yield Change(
+                    kind="builder",
+                    summary="The id builder stops replacing colons",
+                    at=scrub,
+                    edits=(scrub.replaced(sites.write.operand(scrub.subject).text),),
+                    twin=(scrub.replacement.replaced(sites.write.literal(other, scrub.replacement).text),),
+                    library=enqueue.profile,
+                )
+
+
+def checked_ids(enqueue: Enqueue) -> list[JobId]:
+    return [] if enqueue.repeating or harmless_with(enqueue) else enqueue.ids
+
+
+def with_colon(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | None:
+    """The change that makes the library refuse an id that it accepts today."""
+    rule = enqueue.profile.id
+    if rule.refuses_colons(job_id.example()):
+        return None
+    for run, separator in _separators(enqueue, job_id):
+        node = run.node
+        before, after = node.value[: separator.start()], node.value[separator.end() :]
+        if rule.refuses_colons(job_id.example(node, f"{before}:{after}")):
+            start = node.start + len(before.encode())
+            end = start + len(separator[0])
+            return Change(
+                kind="separator",
+                summary=f"A separator in the job id {quoted(run.use)} becomes a colon",
+                at=node,
+                edits=(node.file.edit(start, end, ":"),),
+                twin=(node.file.edit(start, end, "---" if separator[0] == "--" else "--"),),
+                library=enqueue.profile,
+            )
+    use, write = job_id.use, sites.write
+    return Change(
+        kind="prefix",
+        summary=f"The job id {quoted(use)} gains the prefix `job:`",
+        at=use,
+        edits=(use.replaced(write.string(["job:", write.operand(use)], use).text),),
+        twin=(use.replaced(write.string(["job--", write.operand(use)], use).text),),
+        library=enqueue.profile,
+    )
+
+
+def _separators(enqueue: Enqueue, job_id: JobId) -> list[tuple[Run, re.Match[str]]]:
+    """Best first: inside a function, and between two parts, where people write a colon."""
+    tasks = [value.node for value in enqueue.task]
+    found = [
+        (run, separator)
+        for run in job_id.runs
+        if run.node.start < run.node.end
+        and not run.scrubbed
+        and not any(task.holds(run.node) for task in tasks)
+        for separator in _SEPARATOR.finditer(run.node.value)
+    ]
+    return sorted(
+        found,
+        key=lambda each: (
+            each[0].node.scope.function.kind != "function",
+            each[1].end() < len(each[0].node.value) and each[1].start() > 0,
+        ),
+    )
+
+
+DEFECT = Defect(
+    name="colon-job-id",
+    title="A colon in a job id",
+    story=(
+        "A service queued its notifications under the id `answer-notify:123`. The queue refuses an id with a "
+        "colon, so every enqueue failed from the first day. The tests checked the arguments of a mock that "
+        "accepted anything, and stayed green."
+    ),
+    remedy=(
+        "Run this enqueue in a test against the real queue, or make the mock call the library's own id "
+        "validation. Assert that the job is queued, and not how its id is spelt."
+    ),
+    gated=True,
+    changes=changes,
+    harmless_with=harmless_with,
+    examples=(
+        Example(
+            title="A separator becomes a colon",
+            library="rq",
+            code="""
+                def act(queue, order=7):
+                    queue.enqueue("receipt", order, job_id=f"send-receipt-{order}")
+            """,
+            kind="separator",
+            fault="refused",
+        ),
+        Example(
+            title="An id with no separator gains a prefix",
+            library="rq",
+            code="""
+                from uuid import uuid4
+
+                def act(queue):
+                    queue.enqueue("receipt", job_id=uuid4().hex)
+            """,
+            kind="prefix",
+            fault="refused",
+        ),
+        Example(
+            title="The builder lets a colon in the data through",
+            library="rq",
+            code="""
+                def build_id(*parts):
+                    return "-".join(str(part).replace(":", "-") for part in parts)
+
+                def act(queue, time="18:30"):
+                    queue.enqueue("remind", job_id=build_id("reminder", time))
+            """,
+            kind="builder",
+            fault="refused",
+        ),
+        Example(
+            title="arq accepts colons",
+            library="arq",
+            code="""
+                async def act(queue, order=7):
+                    await queue.enqueue_job("receipt", order, _job_id=f"receipt-{order}")
+            """,
+        ),
+        Example(
+            title="A cache key is no job id",
+            library="rq",
+            code="""
+                def act(queue, order=7):
+                    seen = set()
+                    seen.add(f"order-{order}")
+                    queue.enqueue("receipt", order)
+            """,
+        ),
+    ),
+)

@@ -1,0 +1,199 @@
+"""A job id that stays the same while the queue still holds it."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from redproof.defects.defect import Change, Defect, Example
+from redproof.model import Edit
+from redproof.sites import Sites, quoted
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.ids import Datum, JobId
+from redproof.sites.language import Code, Writer
+from redproof.sites.repeats import removals
+from redproof.sites.retention import freeing_options, keeps_finished, payload
+from redproof.sites.shared_options import written_value
+from redproof.sites.syntax import Call
+
+
+def harmless_with(enqueue: Enqueue) -> str | None:
+    duplicates = enqueue.profile.duplicates
+    reason = f"{enqueue.profile.title} runs a job again whose id has finished"
+    if duplicates.only_with and not enqueue.is_set(duplicates.only_with):
+        return f"{reason}, unless `{duplicates.only_with}` is set"
+    return reason if duplicates.finished == "runs" else None
+
+
+def changes(sites: Sites) -> Iterator[Change]:
+    for enqueue in sites.enqueues:
+        if harmless_with(enqueue) or enqueue.repeating:
+            continue
+        is_kept = keeps_finished(sites.shared_options, enqueue)
+        if is_kept and not enqueue.ids:
+            yield from _given_an_id(sites, enqueue)
+        for job_id in enqueue.ids:
+            removing = list(_removal_dropped(sites, enqueue, job_id))
+            if job_id.varying:
+                yield from _frozen(sites, enqueue, job_id) if is_kept else ()
+            elif removing:
+                yield from removing if is_kept else ()
+            else:
+                yield from _retained(sites, enqueue, job_id)
+
+
+def _given_an_id(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
+    if not (vacancy := enqueue.vacancy):
+        return
+    (call, absent), write = vacancy, sites.write
+    holder = absent.holder
+    prefix = re.sub(r"[^A-Za-z0-9_-]+", "-", (enqueue.task_name or "job").rpartition(".")[2])
+    fixed: list[str | Code] = [prefix]
+    for node in payload(enqueue, call):
+        fixed += ["-", Code(node.text)]
+    if isinstance(holder, Call) and not absent.in_table:
+        add = partial(write.with_argument, holder, absent.place, absent.position)
+    else:
+        add = partial(write.with_entry, holder, absent.place[-1])
+    job_id = write.string(fixed, holder)
+    yield Change(
+        kind="added",
+        summary=f"The job gains the id `{job_id.text}`, which is the same each time",
+        at=holder,
+        edits=add(job_id),
+        twin=add(write.string([f"{prefix}-", write.unique(holder)], holder)),
+        library=enqueue.profile,
+        gateable=sites.is_enqueued_again(enqueue),
+    )
+
+
+def _frozen(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
+    varying = list({datum.use: datum for datum in job_id.varying}.values())
+    edits = [_freeze(sites.write, datum) for datum in varying]
+    if all(edits):
+        yield Change(
+            kind="frozen",
+            summary=f"{quoted(varying[0].use)} in the job id becomes a constant",
+            at=varying[0].use,
+            edits=tuple(filter(None, edits)),
+            twin=(_lengthen(sites.write, varying[0]),),
+            library=enqueue.profile,
+        )
+
+
+def _freeze(write: Writer, datum: Datum) -> Edit | None:
+    frozen, placeholder = datum.frozen or "", datum.placeholder
+    if placeholder and placeholder.holds(datum.use):
+        return placeholder.replaced(frozen)
+    if placeholder and placeholder.format:
+        return datum.use.replaced(frozen) if frozen.isdigit() and "%" not in placeholder.format else None
+    return datum.use.replaced(write.literal(frozen, datum.use).text)
+
+
+def _lengthen(write: Writer, datum: Datum) -> Edit:
+    if datum.placeholder:
+        return datum.placeholder.replaced(f"{datum.placeholder.text}0")
+    return datum.use.replaced(write.string([write.operand(datum.use), "0"], datum.use).text)
+
+
+def _retained(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
+    retention, write = enqueue.profile.retention, sites.write
+    for option, value in freeing_options(sites.shared_options, enqueue):
+        use = value.use or value.node
+        others = (each for each in retention.frees if repr(each) != repr(written_value(value.node)))
+        yield Change(
+            kind=f"retained {option}",
+            summary=f"`{option}` keeps finished jobs, and with them their ids",
+            at=use,
+            edits=(use.replaced(write.literal(retention.keeps, use).text),),
+            twin=(use.replaced(write.literal(next(others, None), use).text),)
+            if len(retention.frees) > 1
+            else (),
+            library=enqueue.profile,
+            # An id that cannot be seen into may be new each time.
+            gateable=not job_id.opaque,
+        )
+
+
+def _removal_dropped(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
+    for statement in removals(enqueue, job_id):
+        yield Change(
+            kind="removal",
+            summary="The old job is not removed before its id is used again",
+            at=statement,
+            edits=sites.write.dropped(statement),
+            twin=sites.write.repeated(statement),
+            library=enqueue.profile,
+        )
+
+
+DEFECT = Defect(
+    name="fixed-job-id",
+    title="A fixed job id makes the retry do nothing",
+    story=(
+        "The id was the same for each question, and the queue kept its last 100 finished jobs. It silently "
+        "drops a job whose id it still holds. So when a notification failed and the admin tried again, the "
+        "call returned normally and nothing was sent."
+    ),
+    remedy=(
+        "On a queue that remembers ids, enqueue the work, let it finish or fail, enqueue it again, "
+        "and assert that it runs a second time."
+    ),
+    gated=True,
+    changes=changes,
+    harmless_with=harmless_with,
+    examples=(
+        Example(
+            title="A job gains an id made from its payload",
+            library="arq",
+            code="""
+                async def act(queue, ticket_id=7):
+                    await queue.enqueue_job("notify", ticket_id)
+            """,
+            kind="added",
+            fault="dropped",
+        ),
+        Example(
+            title="The varying part of an id is frozen",
+            library="arq",
+            code="""
+                from uuid import uuid4
+
+                async def act(queue, ticket_id=7):
+                    await queue.enqueue_job("notify", _job_id=f"notify-{ticket_id}-{uuid4().hex}")
+            """,
+            kind="frozen",
+            fault="dropped",
+        ),
+        Example(
+            title="Finished jobs become retained",
+            library="bullmq",
+            code="""
+                async def act(queue, ticket_id=7):
+                    options = {"jobId": f"notify-{ticket_id}", "removeOnComplete": True}
+                    await queue.add("notify", {}, options)
+            """,
+            kind="retained removeOnComplete",
+            fault="dropped",
+        ),
+        Example(
+            title="The removal before a second add is dropped",
+            library="bullmq",
+            code="""
+                async def act(queue, ticket_id=7):
+                    job_id = f"reminder-{ticket_id}"
+                    await queue.remove(job_id)
+                    await queue.add("remind", {}, {"jobId": job_id})
+            """,
+            kind="removal",
+            fault="dropped",
+        ),
+        Example(
+            title="RQ runs a finished id again",
+            library="rq",
+            code="""
+                def act(queue, ticket_id=7):
+                    queue.enqueue("notify", ticket_id)
+            """,
+        ),
+    ),
+)

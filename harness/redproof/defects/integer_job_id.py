@@ -1,0 +1,133 @@
+"""A job id that is a bare number."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.defects.defect import Change, Defect, Example
+from redproof.sites import Sites, quoted
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.ids import JobId
+from redproof.sites.syntax import Scope, Statement
+
+_TESTS_FOR_NUMBER = re.compile(
+    r"is_?(digit|numeric|decimal|integer|nan)|\\d|\[0-9\]|, *int\)|[\"']number[\"']", re.I
+)
+
+
+def harmless_with(enqueue: Enqueue) -> str | None:
+    profile = enqueue.profile
+    return f"{profile.title} accepts a number as a job id" if profile.id.integers == "accepted" else None
+
+
+def changes(sites: Sites) -> Iterator[Change]:
+    for enqueue in sites.enqueues:
+        for job_id in () if enqueue.repeating or harmless_with(enqueue) else enqueue.ids:
+            if change := without_prefix(enqueue, job_id):
+                yield change
+            for refusal in (each for builder in set(job_id.builders) for each in _refusals(builder)):
+                yield Change(
+                    kind="builder",
+                    summary="The id builder stops refusing numbers",
+                    at=refusal,
+                    edits=sites.write.dropped(refusal),
+                    library=enqueue.profile,
+                )
+
+
+def without_prefix(enqueue: Enqueue, job_id: JobId) -> Change | None:
+    """For an id that is fixed words around one number."""
+    words = list({run.node: run for run in job_id.runs if not run.joins}.values())
+    if len(job_id.data) != 1 or not job_id.data[0].may_be_number or not words:
+        return None
+    number, first = job_id.data[0], words[0]
+    file = first.node.file
+    if any(run.node.start == run.node.end for run in words):
+        return None
+    if len(words) == len(job_id.runs):
+        edits = tuple(run.node.replaced("") for run in words)
+    elif (
+        len(words) == 1
+        and number.use.file is file
+        and (between := _comma(file.code, first.use.end, number.use.start))
+    ):
+        edits = (file.edit(first.use.start, between, ""),)
+    else:
+        return None
+    return Change(
+        kind="prefix",
+        summary=f"The job id {quoted(job_id.use)} loses its prefix, which leaves a number",
+        at=first.node,
+        edits=edits,
+        twin=(first.node.replaced(f"job-{first.node.value}"),),
+        library=enqueue.profile,
+        gateable=bool(number.is_number),
+    )
+
+
+def _comma(code: bytes, start: int, end: int) -> int | None:
+    """Where the next item begins, if the span leads from one item of a list to the next."""
+    found = re.fullmatch(rb"(\s*,\s*)(?:\w+\()?", code[start:end])
+    return start + found.end(1) if found else None
+
+
+def _refusals(builder: Scope) -> Iterator[Statement]:
+    for condition in builder.conditions:
+        if (
+            condition.value
+            and _TESTS_FOR_NUMBER.search(condition.value.text)
+            and not re.match(r"not |!", condition.value.text)
+        ):
+            yield from (each for each in condition.blocks[0].statements if each.kind == "raise")
+
+
+DEFECT = Defect(
+    name="integer-job-id",
+    title="A job id that is a number",
+    story=(
+        "Once colons are banned, the row's own number is the obvious id. But BullMQ numbers its jobs itself: "
+        "in Node it refuses such an id, and in Python it drops the job or overwrites another."
+    ),
+    remedy=(
+        "Run this enqueue in a test against the real queue, or make the mock refuse numbers. "
+        "Test that the id builder refuses a bare number."
+    ),
+    gated=True,
+    changes=changes,
+    harmless_with=harmless_with,
+    examples=(
+        Example(
+            title="The prefix is dropped",
+            library="bullmq-node",
+            code="""
+                async def act(queue, order_id: int = 7):
+                    await queue.add("receipt", {}, {"jobId": f"receipt-{order_id}"})
+            """,
+            kind="prefix",
+            fault="refused",
+        ),
+        Example(
+            title="The builder stops refusing numbers",
+            library="bullmq-node",
+            code="""
+                def build_id(*parts):
+                    job_id = "-".join(map(str, parts))
+                    if job_id.isdigit():
+                        raise RuntimeError("give the id a prefix")
+                    return job_id
+
+                async def act(queue, order_id=7):
+                    await queue.add("receipt", {}, {"jobId": build_id(order_id)})
+            """,
+            kind="builder",
+            fault="refused",
+        ),
+        Example(
+            title="Without its prefix this id would still be no number",
+            library="bullmq-node",
+            code="""
+                async def act(queue, name: str = "ada"):
+                    await queue.add("welcome", {}, {"jobId": f"welcome-{name}"})
+            """,
+        ),
+    ),
+)

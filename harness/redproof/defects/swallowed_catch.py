@@ -1,0 +1,89 @@
+"""A handler that hides a failed enqueue."""
+
+from collections.abc import Iterator
+
+from redproof.defects.defect import Change, Defect, Example
+from redproof.defects.swallowed_error import swallowing
+from redproof.sites import Sites, quoted
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.handlers import escapes
+from redproof.sites.syntax import Call
+
+
+def changes(sites: Sites) -> Iterator[Change]:
+    for enqueue in sites.enqueues:
+        for call, handlers in escapes(enqueue):
+            for handler in handlers:
+                yield swallowing(sites, handler, "The handler around the enqueue", enqueue.profile)
+            is_end = call is enqueue.call or (call is enqueue.door.call and not sites.is_in_adapter(call))
+            if is_end and not handlers and (change := wrapping(sites, enqueue, call)):
+                yield change
+
+
+def wrapping(sites: Sites, enqueue: Enqueue, call: Call) -> Change | None:
+    if call.statement is None:
+        return None
+    return Change(
+        kind="wrap",
+        summary=f"A failure of {quoted(call.callee)} is logged, and the caller is not told",
+        at=call.statement,
+        edits=sites.write.caught(call.statement, swallow=True),
+        twin=sites.write.caught(call.statement, swallow=False),
+        library=enqueue.profile,
+    )
+
+
+DEFECT = Defect(
+    name="swallowed-catch",
+    title="A failed enqueue is only logged",
+    story=(
+        "The enqueue sat in a handler that logged the error and returned. The caller carried on, the API "
+        "answered 200, and nobody read the log. No test had ever made the queue fail."
+    ),
+    remedy=(
+        "Make the queue raise in a test, and assert that the caller gets an error, "
+        "or that an alert is raised and the work is kept."
+    ),
+    gated=True,
+    changes=changes,
+    examples=(
+        Example(
+            title="A handler stops raising",
+            library="rq",
+            code="""
+                def act(queue):
+                    try:
+                        queue.enqueue("export")
+                    except ConnectionError as error:
+                        raise RuntimeError("export not queued") from error
+            """,
+            kind="handler",
+            outage=True,
+            fault="silent",
+        ),
+        Example(
+            title="An enqueue gains a handler",
+            library="arq",
+            code="""
+                async def act(queue):
+                    job = await queue.enqueue_job("export")
+                    return job
+            """,
+            kind="wrap",
+            outage=True,
+            fault="silent",
+        ),
+        Example(
+            title="A failure that is handled on purpose",
+            library="rq",
+            code="""
+                def act(queue):
+                    try:
+                        queue.enqueue("export")
+                    except ConnectionError:
+                        return False
+                    return True
+            """,
+        ),
+    ),
+)

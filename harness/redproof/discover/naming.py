@@ -1,0 +1,53 @@
+"""Turns a class's changes into mutants, each with an id that outlives moved lines and reformatting."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator
+
+from msgspec.structs import replace
+
+from redproof.defects import Change, Defect
+from redproof.model import Edit, Mutant
+from redproof.sources import mutant_id
+
+
+def named(defect: Defect, changes: Iterable[Change]) -> Iterator[Mutant]:
+    found: dict[tuple[Edit, ...], tuple[str, Mutant]] = {}
+    for change in changes:
+        if change.edits:
+            kind, mutant = found.get(change.edits) or (change.kind, _mutant(defect, change))
+            found[change.edits] = kind, replace(mutant, gateable=mutant.gateable or change.gateable)
+    seen: Counter[tuple[str, ...]] = Counter()
+    for kind, mutant in sorted(found.values(), key=lambda each: [(e.path, e.start) for e in each[1].edits]):
+        identity = (mutant.path, mutant.function, defect.name, kind)
+        seen[identity] += 1
+        yield replace(mutant, id=mutant_id(*identity, seen[identity]))
+
+
+def _mutant(defect: Defect, change: Change) -> Mutant:
+    file, first = change.at.file, change.edits[0]
+    return Mutant(
+        id="",
+        defect=defect.name,
+        path=file.path,
+        line=file.line_of(first),
+        function=change.at.scope.qualified,
+        summary=change.summary,
+        edits=_merged(change.edits),
+        twin=_merged(change.twin),
+        gateable=change.gateable,
+        library=change.library.name if change.library else None,
+    )
+
+
+def _merged(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+    """So that no two share a start, and none lies inside another."""
+    edits = list(dict.fromkeys(edits))
+    merged: dict[tuple[str, int], Edit] = {}
+    for edit in edits:
+        if any(each.path == edit.path and each.start < edit.start < each.end for each in edits):
+            continue
+        if other := merged.get((edit.path, edit.start)):
+            first, second = sorted((other, edit), key=lambda each: each.end)
+            edit = replace(second, text=first.text + second.text)
+        merged[edit.path, edit.start] = edit
+    return tuple(merged.values())

@@ -1,0 +1,60 @@
+"""Asks each defect class for its changes in each language, and says what was left out."""
+
+import gc
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from redproof.defects import Defect
+from redproof.discover.naming import named
+from redproof.languages import languages
+from redproof.model import Discovery, Note
+from redproof.project import Project
+from redproof.sites import Sites
+
+# Enough for code that is nested 1,000 levels deep.
+_RECURSION_LIMIT = 5000
+
+
+def survey(project: Project, defects: Sequence[Defect]) -> Discovery:
+    with _room_for_trees():
+        found = [Sites(project.root, language, project.settings) for language in languages(project.sources)]
+        mutants = [
+            mutant for defect in defects for sites in found for mutant in named(defect, defect.changes(sites))
+        ]
+        return Discovery(
+            classes=tuple(defect.description for defect in defects),
+            mutants=tuple(mutants),
+            findings=tuple(each for defect in defects for sites in found for each in defect.findings(sites)),
+            notes=tuple(dict.fromkeys(_notes(project, defects, found))),
+        )
+
+
+def _notes(project: Project, defects: Sequence[Defect], found: Sequence[Sites]) -> Iterator[Note]:
+    enqueues = [enqueue for sites in found for enqueue in sites.enqueues]
+    for defect in defects:
+        if defect.needs_queue and not enqueues:
+            yield Note(kind="inapplicable", defect=defect.name, message="No enqueue was found")
+        reasons = [(enqueue.profile.name, defect.harmless_with(enqueue)) for enqueue in enqueues]
+        applies_to = {library for library, reason in reasons if reason is None}
+        for library, reason in reasons:
+            if reason and library not in applies_to:
+                yield Note(kind="inapplicable", defect=defect.name, message=reason)
+    for declared in project.settings.queues:
+        if not any(enqueue.door.declared is declared for enqueue in enqueues):
+            yield Note(kind="untraced", message=f"No call of the declared queue `{declared.call}` was found")
+    for sites in found:
+        yield from sites.notes()
+
+
+@contextmanager
+def _room_for_trees() -> Iterator[None]:
+    """Syntax trees are deep, and have so many objects that the collector's usual pace doubles the time."""
+    limit, thresholds = sys.getrecursionlimit(), gc.get_threshold()
+    sys.setrecursionlimit(max(limit, _RECURSION_LIMIT))
+    gc.set_threshold(200_000, 50, 100)
+    try:
+        yield
+    finally:
+        sys.setrecursionlimit(limit)
+        gc.set_threshold(*thresholds)

@@ -1,0 +1,148 @@
+"""Recognises the calls and operators with which Python builds strings, dicts and lists."""
+
+import ast
+import itertools
+import re
+from collections.abc import Callable, Iterator
+
+from redproof.sites import syntax
+from redproof.sites.syntax import Call, Characters, Member, Name, Node, Other, Placeholder, Text
+from redproof.sites.values import span
+from redproof.sites.walking import last_name
+
+_PERCENT = re.compile(r"%%|%(?:\((?P<key>\w+)\))?(?:[sr]|(?P<format>[-+#0 ]*\d*(?:\.\d+)?[a-zA-Z]))")
+_BRACES = re.compile(r"\{\{|\}\}|\{(?P<key>\w*)(?P<path>[.\[][^{}!:]*)?(?:![rsa])?(?::(?P<format>[^{}]*))?\}")
+_STRING_NAME = re.compile(r"[A-Z][A-Z0-9_]*|(?i:.*(prefix|suffix|separator)|sep)")
+_KEEPS_SEPARATORS = {"lower", "upper", "casefold", "strip"}
+
+
+def operation(whole: Other, operator: ast.operator) -> Node:
+    left, right = sides = whole.children
+    if isinstance(operator, ast.Add) and any(
+        isinstance(side, syntax.Items | syntax.Mapped) for side in sides
+    ):
+        return syntax.Items(*span(whole), tuple(syntax.Spread(*span(side), side) for side in sides))
+    if isinstance(operator, ast.Add) and _are_strings(left, right):
+        return Text(*span(whole), (*(left.parts if isinstance(left, Text) else [left]), right))
+    if isinstance(operator, ast.BitOr):
+        return syntax.Table(
+            *span(whole), tuple(syntax.Spread(*span(side), side) for side in sides), "implied"
+        )
+    if isinstance(operator, ast.Mod) and (template := _template(left)):
+        values = iter(right.items if isinstance(right, syntax.Items) else [right])
+        return _filled(
+            whole,
+            template,
+            _PERCENT,
+            lambda field: Member(*span(right), right, field["key"]) if field["key"] else next(values, None),
+        )
+    return whole
+
+
+def call(node: Call) -> Node:
+    where, entries = span(node), node.keywords.entries
+    if isinstance(node.callee, Member):
+        return _method(node, node.callee.owner)
+    match node.name, node.arguments:
+        case "str", [value] if not isinstance(value, syntax.Spread):
+            return Text(*where, (value,))
+        case "dict", [] | [_]:
+            spread = (syntax.Spread(*span(each), each) for each in node.arguments)
+            return syntax.Table(*where, (*spread, *entries), "implied")
+        case ("list" | "tuple", [items]) | ("filter", [_, items]) | ("map", [Name(name="str"), items]):
+            return syntax.Items(*where, (syntax.Spread(*span(items), items),))
+        case "cast", [_, value]:
+            return syntax.Choice(*where, (value,))
+    return node
+
+
+def _method(node: Call, owner: Node) -> Node:
+    where = span(node)
+    match node.name, node.arguments:
+        case "join", [items] if last_name(owner) != "path":
+            return syntax.Joined(*where, owner, items)
+        case "format", _ if template := _template(owner):
+            return _filled(node, template, _BRACES, _format_arguments(node))
+        case "replace", [Text(literal=":"), Text(literal=str(new)) as replacement] if ":" not in new:
+            return syntax.Scrubbed(*where, owner, replacement)
+        case "sub", [Text(literal=str(pattern)), Text(literal=str(new)) as replacement, subject] if (
+            ":" not in new and _matches_colon(pattern)
+        ):
+            return syntax.Scrubbed(*where, subject, replacement)
+        case "replace", [Text(literal=str(old)), Text()] if ":" not in old and isinstance(
+            owner, Text | syntax.Scrubbed
+        ):
+            return Text(*where, (owner,))
+        case name, [] if name in _KEEPS_SEPARATORS and isinstance(
+            owner, Text | syntax.Joined | syntax.Scrubbed
+        ):
+            return Text(*where, (owner,))
+        case "copy", []:
+            return syntax.Choice(*where, (owner,))
+        case "get" | "pop", [Text(literal=str(key)), *default] if isinstance(owner, Name):
+            return syntax.Choice(*where, (Member(*where, owner, key), *default), fallback=True)
+    return node
+
+
+def _are_strings(*sides: Node) -> bool:
+    if any(isinstance(side, syntax.Constant) for side in sides):
+        return False
+    return any(
+        isinstance(side, Text | syntax.Joined | syntax.Scrubbed) or _STRING_NAME.fullmatch(last_name(side))
+        for side in sides
+    )
+
+
+def _matches_colon(pattern: str) -> bool:
+    try:
+        return bool(re.fullmatch(pattern, ":"))
+    except (re.error, OverflowError):
+        return False
+
+
+def _template(node: Node) -> Text | None:
+    """A literal, or one that a name was given earlier in this file."""
+    if isinstance(node, Name | Member):
+        scopes = (
+            scope for scope in node.scope.outwards() if (scope.kind == "class") == isinstance(node, Member)
+        )
+        bound = next((scope.bindings[node.name] for scope in scopes if node.name in scope.bindings), [])
+        literals = [each for each, _ in bound if isinstance(each, Text)]
+        node = literals[0] if len(literals) == 1 else node
+    return node if isinstance(node, Text) and node.literal is not None else None
+
+
+def _format_arguments(node: Call) -> Callable[[re.Match[str]], Node | None]:
+    named = {each.key: each.value for each in node.keywords.entries if isinstance(each, syntax.Entry)}
+    plain = itertools.takewhile(lambda each: not isinstance(each, syntax.Spread), node.arguments)
+    named |= {str(index): each for index, each in enumerate(plain)}
+    counter = itertools.count()
+
+    def argument(field: re.Match[str]) -> Node | None:
+        value = named.get(field["key"] or str(next(counter)))
+        return None if field["path"] else value
+
+    return argument
+
+
+def _filled(
+    whole: Node, template: Text, fields: re.Pattern[str], argument: Callable[[re.Match[str]], Node | None]
+) -> Text:
+    def parts(run: Characters) -> Iterator[Node]:
+        def between(start: int, end: int) -> tuple[syntax.Scope, int, int]:
+            return run.scope, *(run.start + len(run.value[:each].encode()) for each in (start, end))  # type: ignore[return-value]
+
+        position = 0
+        for field in fields.finditer(run.value):
+            yield Characters(*between(position, field.start()), run.value[position : field.start()])
+            position = field.end()
+            if field[0] in ("%%", "{{", "}}"):
+                yield Characters(*between(position, position), field[0][0])
+            else:
+                value = argument(field) or Other(*span(whole))
+                yield Placeholder(*between(*field.span()), value, field["format"] or "")
+        yield Characters(*between(position, len(run.value)), run.value[position:])
+
+    runs = (run for run in template.parts if isinstance(run, Characters))
+    found = (part for run in runs for part in (parts(run) if run.start < run.end else [run]))
+    return Text(*span(whole), tuple(part for part in found if not isinstance(part, Characters) or part.value))

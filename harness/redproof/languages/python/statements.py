@@ -1,0 +1,243 @@
+"""Translates Python's statements and scopes into the shared syntax."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from redproof.languages.python.expressions import Expressions, dotted_end
+from redproof.sites import syntax
+from redproof.sites.syntax import Block, File, Handler, Node, Scope, Statement
+
+_ROUTINE = {"ImportError", "ModuleNotFoundError", "KeyboardInterrupt", "SystemExit", "GeneratorExit"}
+_ROUTINE |= {"CancelledError", "StopIteration", "StopAsyncIteration"}
+_EVERY_ERROR = {"Exception", "BaseException"}
+_KINDS: dict[type, Literal["expression", "raise", "if"]] = {
+    ast.Expr: "expression",
+    ast.Raise: "raise",
+    ast.If: "if",
+}
+
+
+class Statements(Expressions):
+    def __init__(self, file: File, *, outline: bool) -> None:
+        super().__init__(file, outline=outline)
+        self._handler: Handler | None = None
+        # Inside `except*`, where `return` is not allowed.
+        self._starred = False
+        self._globals: set[str] = set()
+
+    def module(self, tree: ast.Module) -> Scope:
+        self._block(tree.body, None)
+        return self.scope
+
+    def _block(
+        self, body: Sequence[ast.stmt], owner: Statement | None, handlers: Sequence[Handler] = ()
+    ) -> None:
+        block = Block(owner, handlers=tuple(handlers))
+        if owner:
+            owner.blocks += (block,)
+        for node in body:
+            statement = Statement(*self.span(node), block, _KINDS.get(type(node), "other"))
+            block.statements.append(statement)
+            self.statement = None if self._starred else statement
+            self._statement(node, statement)
+
+    def _statement(self, node: ast.stmt, statement: Statement) -> None:
+        match node:
+            case ast.FunctionDef() | ast.AsyncFunctionDef():
+                self._function(node, statement)
+            case ast.ClassDef():
+                self._class(node, statement)
+            case ast.Try() | ast.TryStar():
+                self._try(node, statement)
+            case ast.With() | ast.AsyncWith():
+                self._with(node, statement)
+            case ast.Raise():
+                statement.value = self.expression(node.exc) if node.exc else None
+                self.expressions([node.cause])
+                if self._handler and not statement.block.handlers:
+                    self._handler.raises.append(statement)
+            case ast.If() | ast.While():
+                statement.value = self.expression(node.test)
+                self.scope.conditions += (statement,) if statement.kind == "if" else ()
+                self._block(node.body, statement)
+                self._block(node.orelse, statement)
+            case ast.For() | ast.AsyncFor():
+                self.bind_pattern(node.target, self.other(node.iter, [node.iter]), None)
+                self._block(node.body, statement)
+                self._block(node.orelse, statement)
+            case ast.Match():
+                self.expressions([node.subject, *(case.guard for case in node.cases)])
+                for case in node.cases:
+                    self._block(case.body, statement)
+            case _ if not self.outline:
+                self._simple(node, statement)
+
+    def _simple(self, node: ast.stmt, statement: Statement) -> None:
+        match node:
+            case ast.Expr():
+                statement.value = self.expression(node.value)
+                if isinstance(statement.value, syntax.Call):
+                    self._note_change(statement.value, statement)
+            case ast.Assign():
+                value = self.expression(node.value)
+                for target in node.targets:
+                    self._assign(target, value, statement)
+            case ast.AnnAssign():
+                if node.value:
+                    self._assign(node.target, self.expression(node.value), statement)
+                if types := self.types(node.annotation):
+                    self._assign(node.target, syntax.Typed(*self.span(node.annotation), types), statement)
+            case ast.AugAssign():
+                value = self.operation(node, node.target, node.op, node.value)
+                if isinstance(node.target, ast.Name):
+                    self._assign(node.target, value, statement)
+            case ast.Return(value=ast.expr() as returned):
+                self.scope.returns += (self.expression(returned),)
+            case ast.Import() | ast.ImportFrom():
+                self._import(node, statement)
+            case ast.Global():
+                self._globals.update(node.names)
+            case _:
+                self.other(node, list(ast.iter_child_nodes(node)))
+
+    def _assign(self, target: ast.expr, value: Node, statement: Statement) -> None:
+        if isinstance(target, ast.Name) and target.id in self._globals:
+            *_, module = self.scope.outwards()
+            module.bindings.setdefault(target.id, []).append((value, None))
+        elif isinstance(target, ast.Attribute | ast.Subscript):
+            member = self.expression(target)
+            if not isinstance(member, syntax.Member) or not isinstance(member.owner, syntax.Name):
+                return
+            if any(each.kind == "self" and each.name == member.owner.name for each in self.scope.parameters):
+                self.scope.scope.bindings.setdefault(member.name, []).append((value, None))
+            elif isinstance(target, ast.Subscript):
+                entry = syntax.Entry(*self.span(target), member.name, value)
+                self._extend_table(member.owner, [entry], statement)
+        else:
+            self.bind_pattern(target, value, statement)
+
+    def _note_change(self, call: syntax.Call, statement: Statement) -> None:
+        """Binds a local list or dict again, to what a method has made of it."""
+        local = call.callee.owner if isinstance(call.callee, syntax.Member) else None
+        if not isinstance(local, syntax.Name) or local.name not in self.scope.bindings:
+            return
+        where = (self.scope, call.start, call.end)
+        spread = [syntax.Spread(each.scope, each.start, each.end, each) for each in (local, *call.arguments)]
+        match call.name, call.arguments:
+            case "append" | "extend", [item]:
+                items = (spread[0], item if call.name == "append" else spread[1])
+                self.bind(local.name, syntax.Items(*where, items), statement)
+            case "update", _ if any(
+                isinstance(node, syntax.Table | syntax.Parameter)
+                for node, _ in self.scope.bindings[local.name]
+            ):
+                self._extend_table(local, [*spread[1:], *call.keywords.entries], statement)
+            case "setdefault", [syntax.Text(literal=str(key)), value]:
+                entries = (syntax.Entry(*where, key, value), spread[0])
+                self.bind(local.name, syntax.Table(*where, entries, "implied"), statement)
+
+    def _extend_table(
+        self, local: syntax.Name, entries: Sequence[syntax.Entry | syntax.Spread], statement: Statement
+    ) -> None:
+        if local.name in self.scope.bindings:
+            where = (self.scope, local.start, local.end)
+            self.bind(
+                local.name,
+                syntax.Table(*where, (syntax.Spread(*where, local), *entries), "implied"),
+                statement,
+            )
+
+    def _import(self, node: ast.Import | ast.ImportFrom, statement: Statement) -> None:
+        for alias in node.names:
+            if isinstance(node, ast.ImportFrom):
+                name = alias.asname or alias.name
+                imported = syntax.Import(
+                    *self.span(alias), "." * node.level + (node.module or ""), alias.name
+                )
+            else:
+                name = alias.asname or alias.name.partition(".")[0]
+                imported = syntax.Import(*self.span(alias), alias.name if alias.asname else name, None)
+            self.file.imports.append((name, imported))
+            self.bind(name, imported, statement)
+
+    def _try(self, node: ast.Try | ast.TryStar, statement: Statement) -> None:
+        starred = self._starred or isinstance(node, ast.TryStar)
+        caught = [
+            each.type.elts if isinstance(each.type, ast.Tuple) else [each.type] for each in node.handlers
+        ]
+        handlers = [self._new_handler(*each, starred) for each in zip(node.handlers, caught, strict=True)]
+        self._block(node.body, statement, handlers)
+        outer = self._handler, self._starred
+        for clause, handler in zip(node.handlers, handlers, strict=True):
+            self._handler, self._starred = handler, starred
+            self._block(clause.body, statement)
+        self._handler, self._starred = outer
+        self._block(node.orelse, statement)
+        self._block(node.finalbody, statement)
+
+    def _with(self, node: ast.With | ast.AsyncWith, statement: Statement) -> None:
+        handlers = []
+        for item in node.items:
+            manager = item.context_expr
+            value = self.expression(manager)
+            if item.optional_vars:
+                self.bind_pattern(item.optional_vars, value, None)
+            if isinstance(manager, ast.Call) and dotted_end(manager.func) == "suppress":
+                handlers.append(self._new_handler(manager, manager.args, self._starred))
+        self._block(node.body, statement, handlers)
+
+    def _new_handler(self, node: ast.AST, caught: Sequence[ast.expr | None], starred: bool) -> Handler:
+        names = tuple(dotted_end(each) for each in caught if each)
+        routine = starred or (bool(names) and _ROUTINE.issuperset(names))
+        handler = Handler(*self.span(node), names if _EVERY_ERROR.isdisjoint(names) else (), routine=routine)
+        self.file.handlers.append(handler)
+        return handler
+
+    def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, statement: Statement) -> None:
+        decorators = set(map(dotted_end, node.decorator_list))
+        function = self._declare(node, "function", statement)
+        function.getter = not decorators.isdisjoint({"property", "cached_property"})
+        function.abstract = self.scope.kind == "class" and all(map(_is_filler, node.body))
+        function.returns_boolean = bool(node.returns and dotted_end(node.returns) == "bool")
+        if node.name == "__init__" and self.scope.kind == "class":
+            self.scope.constructor = function
+        if not self.outline:
+            has_self = self.scope.kind == "class" and "staticmethod" not in decorators
+            self.add_parameters(function, node.args, has_self=has_self)
+            if types := self.types(node.returns):
+                function.returns = (syntax.Typed(*self.span(node), types),)
+        with self._inside(function):
+            self._block(node.body, None)
+
+    def _class(self, node: ast.ClassDef, statement: Statement) -> None:
+        scope = self._declare(node, "class", statement)
+        scope.bases = () if self.outline else tuple(each for base in node.bases for each in self.types(base))
+        with self._inside(scope):
+            self._block(node.body, None)
+
+    def _declare(
+        self,
+        node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef,
+        kind: Literal["class", "function"],
+        statement: Statement,
+    ) -> Scope:
+        scope = Scope(*self.span(node), self.file, kind, node.name)
+        scope.decorators = self.expressions(node.decorator_list)
+        self.file.scopes.append(scope)
+        self.bind(node.name, scope, statement)
+        return scope
+
+    @contextmanager
+    def _inside(self, scope: Scope) -> Iterator[None]:
+        outer = self.scope, self._handler, self._starred, self._globals
+        self.scope, self._handler, self._starred, self._globals = scope, None, False, set()
+        yield
+        self.scope, self._handler, self._starred, self._globals = outer
+
+
+def _is_filler(node: ast.stmt) -> bool:
+    if isinstance(node, ast.Raise) and node.exc:
+        return dotted_end(node.exc) == "NotImplementedError"
+    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))

@@ -1,0 +1,122 @@
+"""Writes the Python of mutants and twins."""
+
+import re
+from collections.abc import Sequence
+from functools import lru_cache
+
+from redproof.languages.python.layout import LogicalLine, new_lines
+from redproof.sites import syntax
+from redproof.sites.language import Code, Edits
+from redproof.sites.syntax import Call, File, Handler, Node, Statement
+from redproof.sites.walking import is_plain_name
+
+_FITS_IN_FIELD = re.compile(r"[\w.()\[\], ]+")
+_LOGGER = re.compile(rb"^(\w+)(?: *: *[\w.]+)? *= *(?:logging\.)?getLogger\(", re.MULTILINE)
+_ANY_LOGGER = '__import__("logging").getLogger(__name__)'
+
+
+class PythonWriter:
+    def literal(self, value: object, at: Node) -> Code:
+        if isinstance(value, dict):
+            entries = (
+                f"{self.literal(key, at).text}: {self.literal(each, at).text}" for key, each in value.items()
+            )
+            return Code(f"{{{', '.join(entries)}}}")
+        if not isinstance(value, str):
+            return Code(repr(value))
+        quote = next((quote for quote in "\"'" if quote not in _quotes_around(at)), None)
+        if quote and value.isprintable() and not re.search(r"""['"\\]""", value):
+            return Code(quote + value + quote)
+        return Code(f"bytes({list(value.encode())}).decode()" if _quotes_around(at) else repr(value))
+
+    def string(self, parts: Sequence[str | Code], at: Node) -> Code:
+        codes = [part.text for part in parts if isinstance(part, Code)]
+        if not codes:
+            return self.literal("".join(map(str, parts)), at)
+        if len(parts) > 1 and all(map(_FITS_IN_FIELD.fullmatch, codes)) and not _quotes_around(at):
+            return Code(
+                'f"' + "".join(f"{{{each.text}}}" if isinstance(each, Code) else each for each in parts) + '"'
+            )
+        text = " + ".join(
+            f"str({each.text})" if isinstance(each, Code) else self.literal(each, at).text for each in parts
+        )
+        return Code(f"({text})" if at.file.code[at.end : at.end + 1] in (b".", b"[") else text)
+
+    def unique(self, at: Node) -> Code:
+        return Code(f"__import__({self.literal('uuid', at).text}).uuid4().hex")
+
+    def operand(self, node: Node) -> Code:
+        is_closed = is_plain_name(node) or isinstance(node, Call) or re.fullmatch(r"\w+\([^()]*\)", node.text)
+        return Code(node.text if is_closed and "\n" not in node.text else f"({node.text})")
+
+    def with_argument(self, call: Call, place: Sequence[str], position: int | None, value: Code) -> Edits:
+        name, *keys = place
+        for key in reversed(keys):
+            value = Code(f"{{{self.literal(key, call).text}: {value.text}}}")
+        passed = sorted((*call.arguments, *call.keywords.entries), key=lambda each: each.start)
+        if passed and passed[-1].end == call.end:  # a lone generator, which shares the call's brackets
+            return ()
+        is_next = position == len(passed) and not any(
+            isinstance(each, syntax.Entry | syntax.Spread) for each in passed
+        )
+        return _appended(call, passed, value.text if is_next else f"{name}={value.text}")
+
+    def with_entry(self, table: Node, key: str, value: Code) -> Edits:
+        entry = f"{self.literal(key, table).text}: {value.text}"
+        if isinstance(table, syntax.Table) and table.form == "literal":
+            return _appended(table, table.entries, entry)
+        return (table.replaced(f"{{**({self.operand(table).text} or {{}}), {entry}}}"),)
+
+    def dropped(self, statement: Statement) -> Edits:
+        return (statement.replaced("pass"),)
+
+    def repeated(self, statement: Statement) -> Edits:
+        return (statement.replaced(new_lines(statement, [statement.text] * 2)),)
+
+    def logging(self, handler: Handler, *, swallow: bool) -> Edits:
+        return tuple(
+            each.replaced(new_lines(each, _handling(each, "Failed", None if swallow else each.text)))
+            for each in handler.raises
+        )
+
+    def caught(self, statement: Statement, *, swallow: bool) -> Edits:
+        body = _handling(statement, "Enqueue failed", None if swallow else "raise")
+        return LogicalLine(statement).nested("try:", "except Exception:", body)
+
+
+def _handling(statement: Statement, message: str, raising: str | None) -> list[str]:
+    function = statement.scope
+    logger = _logger(statement.file) if function.kind == "function" else None
+    log = f'{logger or _ANY_LOGGER}.exception("{message}")'
+    if raising:
+        return [log, raising]
+    return (
+        [log, "return False" if function.returns_boolean else "return"]
+        if function.kind == "function"
+        else [log]
+    )
+
+
+@lru_cache(maxsize=4)
+def _logger(file: File) -> str | None:
+    """The module's own, if nothing else in the file can have its name."""
+    found = _LOGGER.search(file.code)
+    is_sole = found and len(re.findall(rb"(?<![\w.])" + found[1] + rb"\b(?!\.)", file.code)) == 1
+    return found[1].decode() if found and is_sole else None
+
+
+def _quotes_around(node: Node) -> str:
+    """The quotation marks of the f-strings that the node is inside of."""
+    spans = ((start, end) for start, end in node.file.strings if start < node.start and node.end < end)
+    return "".join(chr(node.file.code[end - 1]) for _, end in spans)
+
+
+def _appended(brackets: Node, items: Sequence[Node], text: str) -> Edits:
+    file, closing = brackets.file, brackets.end - 1
+    if not items:
+        return (file.edit(closing, closing, text),)
+    last = items[-1]
+    after = re.sub(rb"#[^\r\n]*", b"", file.code[last.end : closing])
+    if b")" in after:
+        return (file.edit(closing, closing, f" {text}" if b"," in after else f", {text}"),)
+    return (file.edit(last.end, last.end, f", {text}"),)

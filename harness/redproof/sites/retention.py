@@ -1,0 +1,68 @@
+"""Whether a finished job keeps its id, and which of a job's data would make an id."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.shared_options import SharedOptions, written_value
+from redproof.sites.syntax import Call, Entry, Node, Parameter, Scope, Spread, Table, Text
+from redproof.sites.values import Absent, External, Value
+from redproof.sites.walking import is_plain_name, last_name
+
+_IDENTIFIES = re.compile(r"(^|_)(id|pk|uuid|key)$|[a-z]I[dD]$")
+
+
+def freeing_options(shared: SharedOptions, enqueue: Enqueue) -> Iterator[tuple[str, Value]]:
+    retention = enqueue.profile.retention
+    frees = [repr(each) for each in retention.frees]
+    for option in retention.options:
+        for value in shared.in_force(enqueue, option):
+            if repr(written_value(value.node)) in frees:
+                yield option, value
+
+
+def keeps_finished(shared: SharedOptions, enqueue: Enqueue) -> bool:
+    """Whether it does for at least one way of finishing."""
+    return {option for option, _ in freeing_options(shared, enqueue)} != set(
+        enqueue.profile.retention.options
+    )
+
+
+def payload(enqueue: Enqueue, call: Call) -> list[Node]:
+    """The names among a call's data; only the ids, if there are any."""
+    options = {enqueue.door.shape.options, "opts", "options"}
+    named = (each for each in call.keywords.entries if isinstance(each, Entry))
+    passed = [
+        *call.arguments,
+        *(each.value for each in named if each.key not in options and not (each.key or "").startswith("_")),
+    ]
+    absent = [value.node.holder for value in enqueue.id_values if isinstance(value.node, Absent)]
+    taken = [value.use or value.node for value in enqueue.task] + [
+        each for each in absent if each is not call
+    ]
+    if call is enqueue.door.call and enqueue.door.shape.each and call.holds(enqueue.job.node):
+        passed = [enqueue.job.node]
+    names = [node for each in passed for node in _names(each, taken) if _is_data(enqueue, node)]
+    identifying = [node for node in names if _IDENTIFIES.search(last_name(node))]
+    return list({node.text: node for node in identifying or names}.values())
+
+
+def _names(node: Node, taken: list[Node]) -> Iterator[Node]:
+    if node in taken:
+        return
+    if isinstance(node, Table):
+        for entry in node.entries:
+            yield from _names(entry.value, taken) if isinstance(entry, Entry) else ()
+    elif isinstance(node, Text):
+        for part in node.parts:
+            yield from _names(part, taken)
+    elif is_plain_name(node) or (isinstance(node, Spread) and is_plain_name(node := node.value)):
+        yield node
+
+
+def _is_data(enqueue: Enqueue, node: Node) -> bool:
+    values = (value.node for value in enqueue.tracer.resolve(node))
+    return not any(
+        isinstance(each, Scope | External) or (isinstance(each, Parameter) and each.kind == "self")
+        for each in values
+    )
