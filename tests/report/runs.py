@@ -1,5 +1,8 @@
 """Made-up results for the reports: an ordinary run, a hostile one and a very large one."""
 
+import tempfile
+from pathlib import Path
+
 from msgspec.structs import replace
 
 from gate.records import defect_class, finding, mutant, run
@@ -8,6 +11,7 @@ from redproof.gate import decide
 from redproof.model import Double, Edit, Failure, Note, Source, Verdict
 from redproof.report import write_reports
 from redproof.report.demo import Chapter, Step, write_demo
+from support import write_project
 
 JOBS = """\
 import logging
@@ -150,10 +154,13 @@ def large(count=10_000, red_tests=3):
 
 
 def demo(out, mutant_id="caught1"):
-    test_file = Source("\n" * 7 + "def test_real_queue(queue):\n    send_receipt(queue, ORDER)\n")
-    strict = replace(ordinary(), sources=ordinary().sources | {"tests/test_jobs.py": test_file})
+    test = "\n" * 7 + "def test_real_queue(queue):\n    send_receipt(queue, ORDER)\n"
+    strict = ordinary()
     missed = replace(strict.mutants[0], verdict=Verdict.MISSED, guards=(), red=())
     lenient = replace(ordinary(), mutants=(missed, *strict.mutants[1:]))
     written(lenient, out / "lenient")
     written(strict, out / "strict")
-    return write_demo(out, lenient, strict, [Chapter(mutant_id, (Step("Ada pays", "Nothing is <sent>"),))])
+    story = [Chapter(mutant_id, (Step("Ada pays", "Nothing is <sent>"),))]
+    with tempfile.TemporaryDirectory() as scratch:
+        sample = write_project(Path(scratch), {"tests/test_jobs.py": test}).root
+        return write_demo(out, lenient, strict, story, sample)

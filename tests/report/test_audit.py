@@ -39,6 +39,14 @@ def test_the_queues_mock_is_blamed_ahead_of_one_that_every_test_calls():
     assert groups(results)[0] == ("tests/conftest.py:12", ["1"])
 
 
+def test_the_methods_of_one_mock_are_one_cause():
+    made = {"path": "conftest.py", "line": 4}
+    tests = [model.Test(name=n, doubles=(Double(name=f"queue.{n}", **made),)) for n in ("add", "repeat")]
+    results = run(mutant("a", green=("add",)), mutant("b", green=("repeat",)), tests=tuple(tests))
+    (group,) = ranked_groups(results, decide(results))
+    assert group.cause.title.endswith("the mock `queue`")
+
+
 def test_a_mock_that_each_test_makes_again_is_one_cause():
     tests = [model.Test(name=str(n), doubles=(Double(name="add", path="test_a.py", line=n),)) for n in (4, 9)]
     results = run(mutant("a", green=("4",)), mutant("b", green=("9",)), tests=tuple(tests))

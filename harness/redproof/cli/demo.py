@@ -34,7 +34,7 @@ def main(options: Namespace) -> Exit:
         sample = copy_sample(Path(scratch, "sample_project"))
         lenient = _audit(sample, "lenient", options.jobs)
         strict = _audit(sample, "strict", options.jobs)
-        index = write_demo(out, lenient, strict, list(chapters(sample, strict)))
+        index = write_demo(out, lenient, strict, list(chapters(sample, strict)), sample)
     for suite, results in (("lenient", lenient), ("strict", strict)):
         report.write_reports(results, decide(results), out / suite)
     terminal.print_demo(lenient, strict, index)

@@ -1,7 +1,9 @@
 """Groups gaps by what lets them through, and ranks the groups: what to fix first."""
 
+import os
 import re
 from collections import Counter
+from collections.abc import Collection
 from typing import NamedTuple
 
 from redproof.baseline import is_gap
@@ -85,12 +87,8 @@ def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:
 
 def blamed_doubles(gaps: list[Judged], results: Results) -> dict[str, Double]:
     """For each gap, a mock that all of its tests called. One test that does without it clears the mock."""
-    # A mock that each test of a file makes for itself is one cause, shown where it is first made.
-    first: dict[tuple[str, str | None], Double] = {}
-    called = {
-        test.name: {first.setdefault((double.name, double.path), double) for double in test.doubles}
-        for test in results.tests
-    }
+    whole = _whole_mocks(dict.fromkeys(double for test in results.tests for double in test.doubles))
+    called = {test.name: {whole[double] for double in test.doubles} for test in results.tests}
     suspects: dict[str, set[Double]] = {}
     for gap in gaps:
         ran = (*gap.green, *(failure.test for failure in gap.red))
@@ -103,3 +101,19 @@ def blamed_doubles(gaps: list[Judged], results: Results) -> dict[str, Double]:
         return bool(_QUEUE_WORDS.search(double.name)), reach[double], double.name, double.path or ""
 
     return {name: max(doubles, key=likelihood) for name, doubles in suspects.items() if doubles}
+
+
+def _whole_mocks(doubles: Collection[Double]) -> dict[Double, Double]:
+    """The methods of one mock are one cause. So is a mock that each test of a file makes for itself."""
+    made_together: dict[tuple[str | None, int | None], list[list[str]]] = {}
+    for double in doubles:
+        made_together.setdefault((double.path, double.line), []).append(double.name.split("."))
+    owners = {at: ".".join(os.path.commonprefix(names)) for at, names in made_together.items() if at[1]}
+    first: dict[tuple[str, str | None], Double] = {}
+    whole = {}
+    for double in doubles:
+        name = owners.get((double.path, double.line)) or double.name
+        whole[double] = first.setdefault(
+            (name, double.path), Double(name=name, path=double.path, line=double.line)
+        )
+    return whole

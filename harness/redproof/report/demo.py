@@ -9,6 +9,7 @@ from redproof.model import CHECK_PREFIX, DefectClass, Double, Failure, Judged, R
 from redproof.report import diffs, folder, wording
 from redproof.report.causes import blamed_doubles
 from redproof.report.page.rendering import render_template
+from redproof.sources import decode
 
 LINES_OF_A_GUARD = 14
 
@@ -39,19 +40,20 @@ class _Telling(NamedTuple):
     guard_source: list[Row]
 
 
-def write_demo(out: Path, lenient: Results, strict: Results, story: Sequence[Chapter]) -> Path:
+def write_demo(out: Path, lenient: Results, strict: Results, story: Sequence[Chapter], sample: Path) -> Path:
+    """`sample` is the folder that was audited. Results hold no tests' source, so it is read from there."""
     page = render_template(
         "demo.html",
         suites={"lenient": lenient, "strict": strict},
         classes=wording.classes_of(strict),
         by_class={"lenient": wording.by_class(lenient), "strict": wording.by_class(strict)},
-        chapters=[_tell(chapter, lenient, strict) for chapter in story],
+        chapters=[_tell(chapter, lenient, strict, sample) for chapter in story],
     )
     folder.write_files(out, {folder.PAGE: lambda: page})
     return out / folder.PAGE
 
 
-def _tell(chapter: Chapter, lenient: Results, strict: Results) -> _Telling:
+def _tell(chapter: Chapter, lenient: Results, strict: Results, sample: Path) -> _Telling:
     before, after = _judged(chapter.mutant_id, lenient), _judged(chapter.mutant_id, strict)
     files = diffs.index(strict.sources)
     reds = [failure for failure in after.red if failure.test in after.guards]
@@ -64,7 +66,7 @@ def _tell(chapter: Chapter, lenient: Results, strict: Results) -> _Telling:
         mock=blamed_doubles([before], lenient).get(before.id),
         harm=chapter.harm,
         red=red,
-        guard_source=_test_rows(files[red.path], red.line) if red and red.line and red.path in files else [],
+        guard_source=_test_rows(sample / red.path, red.line) if red and red.path and red.line else [],
     )
 
 
@@ -86,8 +88,9 @@ def _diff_rows(hunk: diffs.Hunk, lines: diffs.Lines) -> list[Row]:
     return [(number, sign, split(sign, text)) for number, sign, text in rows]
 
 
-def _test_rows(lines: diffs.Lines, failing: int) -> list[Row]:
+def _test_rows(file: Path, failing: int) -> list[Row]:
     """From the test's first line, the last one that is not indented, to the end of the failing statement."""
+    lines = diffs.Lines(decode(file.name, file.read_bytes()))
     numbers = range(max(failing - LINES_OF_A_GUARD, 1), min(failing, len(lines.text)) + 1)
     first = max((number for number in numbers if lines.text[number - 1][:1].strip()), default=numbers.start)
     last = failing + lines.text[failing - 1].endswith(":")
