@@ -1,6 +1,6 @@
 """Groups gaps by what lets them through, and ranks the groups: what to fix first."""
 
-import os
+import itertools
 import re
 from collections import Counter
 from collections.abc import Collection
@@ -108,7 +108,7 @@ def _whole_mocks(doubles: Collection[Double]) -> dict[Double, Double]:
     made_together: dict[tuple[str | None, int | None], list[list[str]]] = {}
     for double in doubles:
         made_together.setdefault((double.path, double.line), []).append(double.name.split("."))
-    owners = {at: ".".join(os.path.commonprefix(names)) for at, names in made_together.items() if at[1]}
+    owners = {at: _shared_name(names) for at, names in made_together.items() if at[1]}
     first: dict[tuple[str, str | None], Double] = {}
     whole = {}
     for double in doubles:
@@ -117,3 +117,10 @@ def _whole_mocks(doubles: Collection[Double]) -> dict[Double, Double]:
             (name, double.path), Double(name=name, path=double.path, line=double.line)
         )
     return whole
+
+
+def _shared_name(names: list[list[str]]) -> str:
+    """Empty for a mock that has no name of its own, whose methods' names say more."""
+    agreed = itertools.takewhile(lambda parts: len(set(parts)) == 1, zip(*names, strict=False))
+    shared = ".".join(parts[0] for parts in agreed)
+    return "" if shared == "mock" else shared
