@@ -43,6 +43,9 @@ class Course:
     def may_call_directly(self) -> bool:
         return False
 
+    def may_defer_items(self) -> bool:
+        return False
+
     def may_exit_abruptly(self) -> bool:
         return False
 
@@ -113,6 +116,9 @@ class Trial(Course):
 
     def may_call_directly(self) -> bool:
         return not self._order["plain"]
+
+    def may_defer_items(self) -> bool:
+        return bool(self._order["defer_items"])
 
     def may_exit_abruptly(self) -> bool:
         return not self.effects.shared and not self._order["plain"]

@@ -35,16 +35,19 @@ def has_foreign_hooks(config: pytest.Config, hooks: Iterable[str]) -> bool:
     return any(function.__module__.partition(".")[0] not in _BYSTANDERS for function in functions)
 
 
+def warnings_are_errors(config: pytest.Config) -> bool:
+    filters = [*config.getini("filterwarnings"), *(config.getoption("pythonwarnings", None) or ())]
+    return any(each.strip().startswith("e") for each in (*filters, *sys.warnoptions))
+
+
 class Caller:
     def __init__(self, config: Any) -> None:
         self._config = config
         self._capture = config.pluginmanager.getplugin("capturemanager")
         self._logging = config.pluginmanager.getplugin("logging-plugin")
         self._calls: dict[pytest.Item, Callable[[], object] | None] = {}
-        # Where warnings are errors, pytest also fails a test for exceptions in threads and finalizers.
-        filters = [*config.getini("filterwarnings"), *(config.getoption("pythonwarnings", None) or ())]
         self._is_allowed = not (
-            any(each.strip().startswith("e") for each in (*filters, *sys.warnoptions))
+            warnings_are_errors(config)  # pytest then fails a test for exceptions in threads and finalizers
             or config.getoption("setuponly", False)
             or has_foreign_hooks(config, _HOOKS_AROUND_A_TEST)
         )

@@ -39,7 +39,11 @@ class Forking:
         )
 
     def prepare(self) -> None:
-        self._random_state = random.getstate() if self._seeded else None
+        self._random_state = self.seeded_state()
+
+    def seeded_state(self) -> object:
+        """None while the tests leave the random numbers to chance."""
+        return random.getstate() if self._seeded else None
 
     def enter_child(self) -> None:
         os.setsid()

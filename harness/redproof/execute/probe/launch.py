@@ -21,6 +21,7 @@ def main() -> None:
     trunk = Trunk(places, journal, effects)
     sys.argv = [os.path.join(os.path.dirname(pytest.__file__), "__main__.py"), *setup["args"]]
     trunk.serve()
-    status = pytest.main(setup["args"], plugins=[Plugin(trunk)])
+    plugin = Plugin(trunk)
+    status = pytest.main(setup["args"], plugins=[plugin, plugin.deferral])
     trunk.course.ended()
     sys.exit(status)

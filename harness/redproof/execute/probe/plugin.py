@@ -1,12 +1,14 @@
 """The pytest plugin: one process, the survey's order, and a test loop that the course steers."""
 
+import itertools
 import os
 import threading
-from collections.abc import Generator
+from collections.abc import Generator, Iterable
 from typing import Any
 
 import pytest
 
+from .deferral import Deferral
 from .direct import Caller
 from .failures import describe
 from .trunk import Trunk
@@ -23,6 +25,7 @@ class Plugin:
         self._failure: dict[str, Any] | None = None
         self._changed_fixtures = False
         self._tmp_path = ""
+        self.deferral = Deferral(lambda: trunk.course.may_defer_items(), self._fail_to_collect)
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_load_initial_conftests(self, early_config: pytest.Config) -> Wrapper:
@@ -51,36 +54,29 @@ class Plugin:
         collector.repr_failure = self._remember_error  # type: ignore[method-assign]
         report = (yield).get_result()
         if report.failed:
-            self._fail(collector.nodeid.strip(".") or "collection", str(collector.path), self._error)
-            if self._trunk.course.is_over():
-                self._exit_if_tidy()
+            self._fail_to_collect(collector, self._error)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         trunk = self._trunk
-        items, as_surveyed = _in_survey_order(session.items, trunk.names)
-        session.items[:] = items
-        names = trunk.names if as_surveyed and trunk.names else [item.nodeid for item in items]
-        trunk.course.collected(names, as_surveyed)
-        if not items and not trunk.course.has_red:
-            self._fail("collection", "", LookupError("no tests were collected"))
         self._caller = Caller(session.config)
-        if trunk.course is trunk:  # once here, and not in each fork
-            for item in items:
-                self._caller.can_call(item)
         last = None
-        for index, item in enumerate(items):
+        lineup = itertools.chain(self._lineup(session), [(None, "")])
+        for index, ((item, name), (following, _)) in enumerate(itertools.pairwise(lineup)):
             if trunk.course.is_over():
                 break
-            if trunk.course.wants(index):
+            if item and trunk.course.wants(index):
                 if last is not None and last < index - 1:
                     self._tear_down(session, item)
-                trunk.journal.start(index if as_surveyed and trunk.names else names[index])
-                self._run(item, names[index], items[index + 1] if index + 1 < len(items) else None)
+                is_surveyed = trunk.names and trunk.names[index : index + 1] == [name]
+                trunk.journal.start(index if is_surveyed else name)
+                self._run(item, name, following)
                 trunk.course.finished(index, item, self._changed_fixtures)
                 last = index
                 if trunk.course.repeats():
                     self._repeat(item)
+        if not session.items and not trunk.course.has_red:
+            self._fail("collection", "", LookupError("no tests were collected"))
         if not trunk.course.has_red:
             self._tear_down(session, None)
         trunk.journal.note(complete=True)
@@ -117,9 +113,25 @@ class Plugin:
         if self._trunk.wide_fixtures.pop(fixturedef, None):
             self._changed_fixtures = True
 
+    def _lineup(self, session: pytest.Session) -> Iterable[tuple[pytest.Item, str]]:
+        """Each test, with the name under which the survey knows it."""
+        trunk = self._trunk
+        if trunk.course.may_defer_items():
+            return ((item, item.nodeid) for item in self.deferral.expanded(session.items))
+        trunk.journal.note(deferrable=self.deferral.would_change_nothing(session))
+        items, as_surveyed = _in_survey_order(session.items, trunk.names)
+        session.items[:] = items
+        names = trunk.names if as_surveyed and trunk.names else [item.nodeid for item in items]
+        trunk.course.collected(names, as_surveyed)
+        if trunk.course is trunk:  # once here, and not in each fork
+            for item in items:
+                self._caller.can_call(item)
+        return zip(items, names, strict=True)
+
     def _run(self, item: Any, name: str, following: pytest.Item | None) -> None:
         self._name, self._file = name, str(item.path)
         self._failure, self._changed_fixtures, self._tmp_path = None, False, ""
+        self._doctest_names = dict(item.dtest.globs) if hasattr(item, "dtest") else {}
         if self._trunk.course.may_call_directly() and self._caller.can_call(item):
             if error := self._caller.call(item):
                 self._fail(name, self._file, error)
@@ -134,6 +146,8 @@ class Plugin:
     def _repeat(self, item: Any) -> None:
         self._trunk.journal.note(repeating=True)
         self._tear_down(item.session, item)
+        if self._doctest_names:  # a doctest empties its namespace
+            item.dtest.globs = self._doctest_names
         self._run(item, self._name, item if self._caller.can_call(item) else item.parent)
 
     def _tear_down(self, session: Any, following: pytest.Item | None) -> None:
@@ -146,6 +160,12 @@ class Plugin:
     def _remember_error(self, excinfo: Any, *args: object, **kwargs: object) -> str:
         self._error = excinfo.value
         return "failed"
+
+    def _fail_to_collect(self, collector: pytest.Collector, error: BaseException | None) -> None:
+        self._name = ""
+        self._fail(collector.nodeid.strip(".") or "collection", str(collector.path), error)
+        if self._trunk.course.is_over():
+            self._exit_if_tidy()
 
     def _fail(self, name: str, file: str, error: BaseException | None) -> None:
         path = self._trunk.places.relative(file)

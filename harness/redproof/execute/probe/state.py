@@ -1,5 +1,6 @@
 """Notices when tests leave anything changed in memory for later tests to find."""
 
+import abc
 import contextvars
 import gc
 import io
@@ -11,10 +12,12 @@ import sys
 import types
 from collections import deque
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 _ATOMS = (str, bytes, int, float, complex, bool, type(None))
-_NEVER_ENTERED = (*_ATOMS, types.ModuleType, types.CodeType, types.FrameType)
+_NEVER_ENTERED = (*_ATOMS, types.ModuleType, types.CodeType, types.FrameType, type(vars(abc.ABC)["_abc_impl"]))
+_CLASS_NAMESPACE = vars(type)["__dict__"].__get__
 _CONTAINERS = {dict, list, set, deque}
 _MACHINERY = {"_pytest", "pytest", "pluggy", "redproof_probe", "__main__"}
 # Standard modules whose state is a cache that no test can tell from its absence, or is pytest's to reset.
@@ -48,12 +51,14 @@ class Snapshot:
     Any change shows in what some object of the snapshot refers to, and the collector lists that quickly.
     """
 
-    def __init__(self, project_folder: str, fixtures: Iterable[object]) -> None:
+    def __init__(self, project_folder: str, fixtures: Iterable[object], more: Callable[[], object]) -> None:
+        self._more = more
         self._objects: list[Any] = []
         self._opaque: list[tuple[Callable[[Any], object], object]] = []
         self._walk(_watched_modules(project_folder), fixtures)
         self._containers = [each for each in self._objects if type(each) in _CONTAINERS]
         self._dicts = [each for each in self._containers if type(each) is dict]
+        self._classes = [each for each in self._objects if issubclass(type(each), type)]
         self._references, self._values = self._read()
         self._modules = set(sys.modules)
 
@@ -67,12 +72,14 @@ class Snapshot:
         moved = itertools.compress(
             zip(references, self._references, strict=True), map(operator.is_not, references, self._references)
         )
-        return any(type(new) is not type(old) or type(new) not in _ATOMS or new != old for new, old in moved)
+        return not all(itertools.starmap(_is_same_constant, moved))
 
     def _read(self) -> tuple[list[object], list[object]]:
+        for kind in self._classes:
+            _drop_caches(kind)
         references = gc.get_referents(*self._objects)
         references.extend(itertools.chain.from_iterable(self._dicts))  # the collector skips string keys
-        values: list[object] = [list(map(len, self._containers)), _process_state()]
+        values: list[object] = [list(map(len, self._containers)), _process_state(), self._more()]
         values.extend(_attempt(read, each) for read, each in self._opaque)
         return references, values
 
@@ -99,6 +106,21 @@ class Snapshot:
                     self._opaque.append((reader, each))
             self._objects.extend(fresh)
             layer = gc.get_referents(*fresh)
+
+
+def _is_same_constant(new: object, old: object) -> bool:
+    if type(new) is tuple and type(old) is tuple:
+        return len(new) == len(old) and all(map(_is_same_constant, new, old))
+    return new is old or (type(new) is type(old) and type(new) in _ATOMS and new == old)
+
+
+def _drop_caches(kind: type) -> None:
+    """`copy`, `pickle` and `unittest` keep these on classes, and make them again when they are missing."""
+    own = _CLASS_NAMESPACE(kind)
+    for name in ("__slotnames__", "tearDown_exceptions"):
+        if name in own:
+            with suppress(TypeError):
+                type.__delattr__(kind, name)
 
 
 def _watched_modules(project_folder: str) -> dict[str, dict[str, Any]]:
@@ -142,7 +164,7 @@ def _treatment(kind: type) -> tuple[bool, Callable[[Any], object] | None]:
 
 def _noise(namespaces: list[dict[str, Any]]) -> Iterable[object]:
     yield from (namespace.get("__warningregistry__") for namespace in namespaces)
-    yield getattr(os.environ, "_data", None)  # compared by value instead
+    yield from (getattr(os.environ, "_data", None), getattr(random, "_inst", None))  # compared by value instead
     if logging := sys.modules.get("logging"):
         for logger in (logging.root, *logging.root.manager.loggerDict.values()):
             yield getattr(logger, "_cache", None)
@@ -156,6 +178,7 @@ def _process_state() -> list[object]:
         _attempt(os.path.abspath, "."),
         list(sys.path),
         sys.getrecursionlimit(),
+        abc.get_cache_token(),
         context and (context.prec, context.rounding),
         {id(variable): id(value) for variable, value in contextvars.copy_context().items()},
     ]

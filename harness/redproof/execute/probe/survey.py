@@ -9,7 +9,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
-from . import children, sitecustomize
+from . import children, patterns, sitecustomize
 from .course import Course
 from .effects import Effects
 from .forking import Forking, has_native_threads, has_threads
@@ -42,6 +42,7 @@ class Survey(Course):
         self._take_snapshot = snapshot
         self._snapshot: Snapshot | None = None
         self._watch_budget = _WATCH_ALLOWANCE
+        self._watch_seconds = 0.0
         self._opened: set[str] = set()
         self._read: set[str] = set()
         self._collecting = True
@@ -83,7 +84,11 @@ class Survey(Course):
     def ended(self) -> None:
         self._tracer.pause()
         self.journal.note(
-            loaded=_loaded_files(), wrote_to_project=self.effects.wrote_to_project, memory=_peak_memory()
+            loaded=_loaded_files(),
+            wrote_to_project=self.effects.wrote_to_project,
+            memory=_peak_memory(),
+            patterns=patterns.compiled_so_far(),
+            watch_seconds=self._watch_seconds,
         )
 
     def _close_step(self, leaves_state: bool) -> dict[str, Any]:
@@ -109,6 +114,7 @@ class Survey(Course):
         started = self._clock()
         seen = look()
         self._watch_budget -= self._clock() - started
+        self._watch_seconds = max(self._watch_seconds, self._clock() - started)
         return seen
 
     def _is_forkable(self) -> bool:

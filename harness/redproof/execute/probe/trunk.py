@@ -12,7 +12,7 @@ import sys
 from contextlib import suppress
 from typing import Any
 
-from . import children
+from . import children, patterns
 from .course import Course, Trial
 from .effects import Effects
 from .forking import Forking
@@ -76,7 +76,9 @@ class Trunk(Course):
         self.effects.wrote = False
         for line in self._orders:
             order = json.loads(line)
-            self.names = order.get("names") or self.names
+            if not self.names and order.get("names"):
+                self.names = order["names"]
+                patterns.precompile(order["patterns"])
             if "outline" in order:
                 self._reply(outlines={path: outline(path) for path in order["outline"]})
             elif "compare" in order:
@@ -146,7 +148,8 @@ class Trunk(Course):
         )
 
     def _new_snapshot(self) -> Snapshot:
-        return Snapshot(self.places.copy, [part for parts in self.wide_fixtures.values() for part in parts])
+        fixtures = [part for parts in self.wide_fixtures.values() for part in parts]
+        return Snapshot(self.places.copy, fixtures, self.forking.seeded_state)
 
     def _reply(self, **reply: Any) -> None:
         self._replies.write(json.dumps(reply).encode() + b"\n")

@@ -42,6 +42,9 @@ class Event(Record, frozen=True, kw_only=True):
     loaded: tuple[str, ...] = ()
     wrote_to_project: bool = False
     memory: int = 0
+    deferrable: bool = False
+    patterns: tuple[tuple[str, int], ...] = ()
+    watch_seconds: float = 0.0
 
 
 _DECODER = msgspec.json.Decoder(int | str | Event)

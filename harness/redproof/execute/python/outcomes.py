@@ -69,13 +69,19 @@ class Outcomes:
     def _vouch(self, point: Point | None, started: list[str], failed: set[str]) -> bool:
         if point is None:
             return False
-        sequence = hash((point,))
-        vouched = True
+        # Until a test is skipped, it makes no difference where the trunk left off and the fork went on.
+        unbroken = point if isinstance(point, int) else 0
+        sequence, vouched = 0, True
         for test in (_COLLECTION, *started):
-            sequence = hash((sequence, test))
+            if test == _COLLECTION:
+                sequence = unbroken
+            elif self._places.get(test) == unbroken:
+                sequence = unbroken = unbroken + 1
+            else:
+                sequence, unbroken = hash((sequence, test)), -1
             if test in failed or (test == _COLLECTION and failed - set(started)):
                 vouched &= sequence in self._passed_before
-            else:
+            elif test != _COLLECTION or not isinstance(point, int):
                 self._passed_before.add(sequence)
         return vouched and _END not in failed
 

@@ -93,13 +93,19 @@ class PytestRunner:
             "may_write_to_project": known.survey.wrote_to_project,
         }
         if route.point in (None, START):
-            order["names"] = known.survey.names
+            order |= self._briefing()
         if isinstance(route.point, int):
             order["changes"] = known.planner.changes(trial.edits, with_old=False)
         if route.reaching:
             is_next = isinstance(route.point, int) and not any(i < route.reaching[0] for i in route.carriers)
             order |= {"reaching": route.reaching, "watch_from_here": is_next}
+        is_in_full = trial.stop_at_red and not (route.all_from or trial.until or known.survey.shared)
+        order["defer_items"] = is_in_full and isinstance(route.point, str) and known.survey.deferrable
         return order | {"carriers": route.carriers, "all_from": route.all_from}
+
+    def _briefing(self) -> dict[str, Any]:
+        survey = self._knowledge().survey
+        return {"names": survey.names, "patterns": survey.patterns}
 
     def _any_trunk(self) -> Session:
         if not self._trunk:
@@ -120,8 +126,7 @@ class PytestRunner:
             if watch(journal):
                 kill(trunk.pid)
 
-        names = known.survey.names if self._point == START else None
-        reply = trunk.ask({"advance": point, "names": names}, on_wait)
+        reply = trunk.ask({"advance": point} | (self._briefing() if self._point == START else {}), on_wait)
         if not reply or not reply["paused"]:
             self.close()
             self.sandbox.end_processes()

@@ -20,6 +20,10 @@ class Survey:
         self.loaded = [path for event in events for path in event.loaded]
         self.wrote_to_project = any(event.wrote_to_project for event in events)
         self.memory = max((event.memory for event in events), default=0)
+        self.deferrable = any(event.deferrable for event in events)
+        self.patterns = [pattern for event in events for pattern in event.patterns]
+        # What it costs to see whether a test has left anything behind.
+        self.watch_seconds = max((event.watch_seconds for event in events), default=0.0)
         self.everything = (1 << len(self.steps)) - 1
         # Sets of steps, as bits.
         self.opaque = self._where(step.opaque for step in self.steps)

@@ -1,0 +1,83 @@
+"""What the benchmarks share: timing a whole process, environments, and sdists."""
+
+import json
+import os
+import subprocess
+import sys
+import tarfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import NamedTuple
+
+import psutil
+
+REPOSITORY = Path(__file__).parents[1]
+REDPROOF = Path(sys.executable).with_name("redproof")
+
+
+class Measured(NamedTuple):
+    seconds: float
+    # The resident size of the largest process.
+    megabytes: float
+    # None where it did not finish in time.
+    status: int | None
+    output: str
+
+
+def measure(command, folder, environment=None, limit=1800):
+    variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+    log = Path(folder).with_name("benchmark.log")
+    began, largest = time.perf_counter(), 0
+    with open(log, "wb") as output:
+        process = subprocess.Popen(
+            command, cwd=folder, env=variables | (environment or {}), stdout=output, stderr=output
+        )
+    while time.perf_counter() - began < limit:
+        try:
+            status = process.wait(0.25)
+            break
+        except subprocess.TimeoutExpired:
+            largest = max([largest, *map(_resident, _family(process.pid))])
+    else:
+        status = None
+        for each in _family(process.pid):
+            with suppress(psutil.Error):
+                each.kill()
+    return Measured(time.perf_counter() - began, largest / 1e6, status, log.read_text(errors="replace"))
+
+
+def _family(pid):
+    with suppress(psutil.Error):
+        process = psutil.Process(pid)
+        return [process, *process.children(recursive=True)]
+    return []
+
+
+def _resident(process):
+    with suppress(psutil.Error):
+        return process.memory_info().rss
+    return 0
+
+
+def environment_with(python, folder, packages):
+    """The folder of the programs of a virtual environment. One that exists already is kept."""
+    if not folder.exists():
+        subprocess.run([python, "-m", "venv", folder], check=True)
+        subprocess.run([folder / "bin/pip", "install", "--quiet", *packages], check=True)
+    return folder / "bin"
+
+
+def unpack_sdist(requirement, downloads, folder):
+    kept = downloads / requirement
+    if not kept.exists():
+        name = requirement.partition("==")[0]
+        download = ["download", "--quiet", "--no-deps", "--no-binary", name, "--dest", kept, requirement]
+        subprocess.run([sys.executable, "-m", "pip", *download], check=True)
+    with tarfile.open(next(kept.glob("*.tar.gz"))) as archive:
+        archive.extractall(folder, filter="data")
+    return next(folder.iterdir())
+
+
+def judged_in(report):
+    return json.loads((report / "results.json").read_bytes())["mutants"]
