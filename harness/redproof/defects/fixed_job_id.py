@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 
 from redproof.defects.defect import Change, Defect, Example
@@ -28,17 +29,19 @@ def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
         if harmless_with(enqueue) or enqueue.repeating:
             continue
-        is_kept = keeps_finished(sites.shared_options, enqueue)
-        if is_kept and not enqueue.ids:
-            yield from _given_an_id(sites, enqueue)
+        kept = keeps_finished(sites.shared_options, enqueue)
+        for change in _if_ids_are_kept(sites, enqueue) if kept != "no" else ():
+            yield replace(change, gateable=change.gateable and kept == "yes")
         for job_id in enqueue.ids:
-            removing = list(_removal_dropped(sites, enqueue, job_id))
-            if job_id.varying:
-                yield from _frozen(sites, enqueue, job_id) if is_kept else ()
-            elif removing:
-                yield from removing if is_kept else ()
-            else:
+            if not job_id.varying and not any(removals(enqueue, job_id)):
                 yield from _retained(sites, enqueue, job_id)
+
+
+def _if_ids_are_kept(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
+    if not enqueue.ids:
+        yield from _given_an_id(sites, enqueue)
+    for job_id in enqueue.ids:
+        yield from (_frozen if job_id.varying else _removal_dropped)(sites, enqueue, job_id)
 
 
 def _given_an_id(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:

@@ -32,7 +32,7 @@ DEFECT = Defect(
         "In Python, a coroutine that nobody awaits never runs. In JavaScript it runs, but its failure "
         "reaches no caller. A mock records the call either way."
     ),
-    remedy="Assert that the job is in the queue, or that the mock was awaited, and that a failure reaches the caller.",
+    remedy="Assert that the job is in the queue or the mock was awaited, and that a failure is raised.",
     gated=False,
     changes=changes,
     harmless_with=harmless_with,

@@ -18,6 +18,7 @@ from redproof.sources import decode
 
 _MARK = re.compile(r"(?:#|//)\s*redproof:\s*ignore\b(?:\[(?P<classes>[^\]]*)\])?[\s:-]*(?P<reason>.*)")
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|(//.*|#\s.*)""")
+_CLOSING = (")", "]", "}")
 
 Suppressible = TypeVar("Suppressible", Mutant, Finding)
 
@@ -61,9 +62,7 @@ def _complaint(suppression: _Suppression, looked_for: set[str]) -> str | None:
     name = suppression.defect
     known = [*looked_for, *(defect.name for defect in built_in()), GENERIC, REPLAY]
     if not name or not suppression.reason:
-        return (
-            "A suppression needs a class and a reason, as in `redproof: ignore[fixed-job-id] sent only once`"
-        )
+        return "A suppression needs a class and a reason: `redproof: ignore[CLASS] REASON`"
     if name not in known:
         return f"A suppression names the unknown class `{name}`; the nearest valid one is `{nearest(name, known)}`"
     return f"The suppression of `{name}` matches nothing" if name in looked_for else None
@@ -99,9 +98,12 @@ def _covered(lines: list[str], line: int) -> range:
     code = (number for number in range(line, len(lines) + 1) if _is_code(lines[number - 1]))
     first = last = next(code, line)
     depth = _depth(lines[first - 1])
+    if lines[first - 1].lstrip().startswith(_CLOSING):
+        above = (number for number in range(first - 1, 0, -1) if _is_code(lines[number - 1]))
+        first = next((number for number in above if _depth(lines[number - 1]) <= depth), first)
     for number in code:
         text = lines[number - 1]
-        if _depth(text) < depth or (_depth(text) == depth and not text.lstrip().startswith((")", "]", "}"))):
+        if _depth(text) < depth or (_depth(text) == depth and not text.lstrip().startswith(_CLOSING)):
             break
         last = number
     return range(first, last + 1)

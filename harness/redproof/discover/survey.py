@@ -35,7 +35,7 @@ def _notes(project: Project, defects: Sequence[Defect], found: Sequence[Sites]) 
     for defect in defects:
         if defect.needs_queue and not enqueues:
             yield Note(kind="inapplicable", defect=defect.name, message="No enqueue was found")
-        reasons = [(enqueue.profile.name, defect.harmless_with(enqueue)) for enqueue in enqueues]
+        reasons = [(each.profile.name, defect.harmless_with(each)) for each in enqueues if not each.repeating]
         applies_to = {library for library, reason in reasons if reason is None}
         for library, reason in reasons:
             if reason and library not in applies_to:

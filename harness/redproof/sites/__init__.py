@@ -11,7 +11,6 @@ from pathlib import Path
 
 from redproof.declarations import Declarations
 from redproof.model import Note
-from redproof.queues import Profile
 from redproof.sites.enqueues import Enqueue, enqueues
 from redproof.sites.handlers import handlers_around
 from redproof.sites.language import Language
@@ -20,7 +19,7 @@ from redproof.sites.program import Program
 from redproof.sites.repeats import is_on_a_retry_path
 from redproof.sites.retries import Retries
 from redproof.sites.shared_options import SharedOptions
-from redproof.sites.syntax import Call, Handler, Node
+from redproof.sites.syntax import Call, Handler, Node, Parameter
 from redproof.sites.tracer import Tracer
 
 
@@ -40,15 +39,12 @@ class Sites:
         for door in self.libraries.doors.values():
             try:
                 traced = list(enqueues(self.tracer, self.libraries, door))
-                found += [each for each in traced if each.ids is not None]
+                for enqueue in traced:
+                    _ = enqueue.ids  # read now, while an endless trail can still be reported
+                found += traced
             except RecursionError:
                 self._too_deep.append(door.call)
         return sorted(found, key=lambda each: (each.call.file.path, each.call.start))
-
-    @cached_property
-    def profiles(self) -> list[Profile]:
-        """Of the libraries that jobs are enqueued with."""
-        return list({each.profile.name: each.profile for each in self.enqueues}.values())
 
     @cached_property
     def retries(self) -> Retries:
@@ -97,7 +93,7 @@ class Sites:
 
 def quoted(node: Node) -> str:
     """For a message."""
-    text = " ".join(node.text.split())
+    text = node.name if isinstance(node, Parameter) and node.name else " ".join(node.text.split())
     return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
 
 

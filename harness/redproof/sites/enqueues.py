@@ -8,11 +8,21 @@ from functools import cached_property
 
 from redproof.queues import Profile
 from redproof.sites.ids import JobId, job_id
-from redproof.sites.libraries import Door, Libraries, Place, place
+from redproof.sites.libraries import Door, Libraries, Place, place, preparation
 from redproof.sites.syntax import Call, Constant, Member, Node, Scope, Table
 from redproof.sites.tracer import Tracer
-from redproof.sites.values import Absent, Frame, Unknown, Value, given, literal_of, open_parameter, unknown
-from redproof.sites.walking import last_name, walk
+from redproof.sites.values import (
+    Absent,
+    External,
+    Frame,
+    Unknown,
+    Value,
+    given,
+    literal_of,
+    open_parameter,
+    unknown,
+)
+from redproof.sites.walking import last_name
 
 _MOST_WRAPPERS = 6
 
@@ -58,10 +68,12 @@ class Enqueue:
     def task_name(self) -> str | None:
         if literal := literal_of(self.task):
             return literal
-        node = self.task[0].node if len(self.task) == 1 and not open_parameter(self.task[0]) else None
+        if len(self.task) != 1 or open_parameter(self.task[0]):
+            return None
+        node = self.task[0].node
         if isinstance(node, Member) and node.name == "__name__":
             node = node.owner
-        return (node.name if isinstance(node, Scope) else last_name(node)) or None if node else None
+        return (node.name if isinstance(node, Scope | External) else last_name(node)) or None
 
     @cached_property
     def id_values(self) -> list[Value]:
@@ -94,11 +106,7 @@ class Enqueue:
         shape = self.door.shape
         if shape.via is None:
             return self._at(self.job, where, shape.parameters)
-        chain = (each for node in walk(self.door.call) for each in self.tracer.resolve(node, self.frame))
-        via = next(
-            (each for each in chain if isinstance(each.node, Call) and each.node.name == shape.via), None
-        )
-        if via:
+        if via := preparation(self.tracer, self.door, self.frame):
             return self._at(via, where, shape.via_parameters)
         prepared = self.door.call.arguments[:1] if shape.required else ()
         return [unknown(each) for node in prepared for each in self.tracer.resolve(node, self.frame)]

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from redproof.sites import syntax
 from redproof.sites.syntax import Characters, Node, Placeholder, Scope, Scrubbed, Text
@@ -113,8 +113,8 @@ class _Reading:
             separator = list(self._inner(node.separator, frame, scrubbed=scrubbed))
             items = self._tracer.items(node.items, frame)
             for index, item in enumerate(items * 2 if len(items) == 1 and _is_many(items[0]) else items):
-                for part in separator if index else ():
-                    yield Run(part.node, part.use, scrubbed, joins=True) if isinstance(part, Run) else part
+                for each in separator if index else ():
+                    yield replace(each, joins=True) if isinstance(each, Run) else each
                 yield from self._inner(item.node, item.frame, scrubbed=scrubbed)
         else:
             yield self._datum(value, placeholder)

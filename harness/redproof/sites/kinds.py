@@ -74,7 +74,8 @@ class Kinds:
     def callers(self, function: Scope) -> list[Call]:
         name = function.scope.name if function.scope.constructor is function else function.name
         if name not in self._callers:
-            self._callers[name] = callers = defaultdict(list)
+            callers: dict[Scope, list[Call]] = defaultdict(list)
+            self._callers[name] = callers
             for call in self._program.calls_named(name):
                 for target in self.targets(call) or self._guessed(call):
                     callers[target].append(call)

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from redproof.model import Edit
-from redproof.sites.syntax import Call, File, Handler, Node, Scope, Statement
+from redproof.sites.files import File
+from redproof.sites.syntax import Call, Handler, Node, Scope, Statement
 
 Edits = tuple[Edit, ...]
 
@@ -31,7 +32,10 @@ class Reader(Protocol):
         """What to import if `name` is a module inside `module`; None if the language has no such thing."""
 
     def is_standard(self, module: str) -> bool:
-        """Whether it comes with the language. Names that need no import are in `builtins`."""
+        """Whether it comes with the language, as `builtins` does."""
+
+    def is_builtin(self, name: str) -> bool:
+        """Whether it needs no import."""
 
 
 @dataclass(frozen=True)

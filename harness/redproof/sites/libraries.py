@@ -8,11 +8,13 @@ from functools import cached_property
 from msgspec.structs import replace
 
 from redproof.declarations import DeclaredQueue
+from redproof.errors import UsageError
 from redproof.queues import EnqueueCall, Profile, profiles
+from redproof.sites.files import File
 from redproof.sites.kinds import QUEUE_LIKE
-from redproof.sites.syntax import Call, File, Member, Node, Scope, Spread, Table
+from redproof.sites.syntax import Call, Member, Node, Scope, Spread, Table
 from redproof.sites.tracer import Tracer, entry_key
-from redproof.sites.values import External
+from redproof.sites.values import External, Frame, Value
 from redproof.sites.walking import last_name, walk
 
 Place = tuple[str, ...]
@@ -37,6 +39,14 @@ def place(dotted: str | None) -> Place:
 
 def belongs(module: str, profile: Profile) -> bool:
     return any(module == each or module.startswith((f"{each}.", f"{each}/")) for each in profile.packages)
+
+
+def preparation(tracer: Tracer, door: Door, frame: Frame | None = None) -> Value | None:
+    """The earlier call that takes the options, for a library that has one."""
+    chain = (each for node in walk(door.call) for each in tracer.resolve(node, frame))
+    return next(
+        (each for each in chain if isinstance(each.node, Call) and each.node.name == door.shape.via), None
+    )
 
 
 class Libraries:
@@ -101,6 +111,7 @@ class Libraries:
             for shape in profile.calls
             if method in shape.methods and _fits(call, shape)
         ]
+        fitting.sort(key=lambda door: bool(door.shape.via) and not preparation(self._tracer, door))
         receiver = (
             call.callee.owner if isinstance(call.callee, Member) and method != "__call__" else call.callee
         )
@@ -125,10 +136,9 @@ class Libraries:
                 return is_queue_like or shape.id in door.profile.telltales
             is_bare = shape.each is not None or shape.via is not None or not shape.required
             return not is_bare and bool(_NAMED_QUEUE.search(name)) and not kinds.methods(call.name)
-        namesakes = kinds.methods(call.name)
         return (
-            not namesakes
-            or any(each.holds(call) for each in namesakes)
+            not kinds.methods(call.name)
+            or (is_queue_like and call.scope.function.name == call.name)
             or (is_queue_like and _imports(call.file, door.profile))
         )
 
@@ -146,6 +156,11 @@ class Libraries:
         return [scope for scope in named if full_name(scope).endswith(f".{dotted}")]
 
     def _declared_doors(self, declared: DeclaredQueue) -> Iterator[Door]:
+        if declared.contract not in profiles():
+            raise UsageError(
+                f"the queue `{declared.call}` names the unknown contract `{declared.contract}`;"
+                f" the valid ones are {', '.join(profiles())}"
+            )
         profile = profiles()[declared.contract]
         kinds = self._tracer.kinds
         for function in self.adapters[declared]:

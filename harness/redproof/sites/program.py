@@ -6,8 +6,9 @@ from functools import cached_property
 from pathlib import Path
 
 from redproof.model import Note
+from redproof.sites.files import File
 from redproof.sites.language import Language, UnreadableError
-from redproof.sites.syntax import Call, File, Scope
+from redproof.sites.syntax import Call, Scope
 from redproof.sources import decode
 
 LARGEST_FILE = 4_000_000

@@ -39,16 +39,15 @@ def removals(enqueue: Enqueue, job_id: JobId) -> Iterator[Statement]:
     methods = enqueue.profile.duplicates.removals
     spellings = {each.text for each in (job_id.use, *(value.node for value in enqueue.id_values))}
     for call in enqueue.calls:
-        calls = (each for named in call.file.calls.values() for each in named if each.scope is call.scope)
-        for earlier in calls:
+        for earlier in call.scope.calls:
             statement = earlier.statement
             if (
                 statement
                 and statement.kind == "expression"
                 and statement.end == earlier.end
                 and statement.end <= call.start
-                and any(node.text in spellings or _is_id(enqueue, node) for node in _inputs(earlier))
                 and _removes(enqueue.tracer, earlier, methods)
+                and any(node.text in spellings or _is_id(enqueue, node) for node in _inputs(earlier))
             ):
                 yield statement
 
@@ -74,9 +73,5 @@ def _inputs(call: Call) -> Iterator[Node]:
 
 
 def _removes(tracer: Tracer, call: Call, methods: tuple[str, ...]) -> bool:
-    return call.name in methods or any(
-        inner.scope is target
-        for target in tracer.kinds.targets(call)
-        for method in methods
-        for inner in target.file.calls.get(method, ())
-    )
+    inner = (each for target in tracer.kinds.targets(call) for each in target.calls)
+    return call.name in methods or any(each.name in methods for each in inner)

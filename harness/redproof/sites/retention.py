@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from typing import Literal
 
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.shared_options import SharedOptions, written_value
@@ -21,11 +22,14 @@ def freeing_options(shared: SharedOptions, enqueue: Enqueue) -> Iterator[tuple[s
                 yield option, value
 
 
-def keeps_finished(shared: SharedOptions, enqueue: Enqueue) -> bool:
+def keeps_finished(shared: SharedOptions, enqueue: Enqueue) -> Literal["yes", "no", "perhaps"]:
     """Whether it does for at least one way of finishing."""
-    return {option for option, _ in freeing_options(shared, enqueue)} != set(
-        enqueue.profile.retention.options
-    )
+    freeing = list(freeing_options(shared, enqueue))
+    if {option for option, _ in freeing} != set(enqueue.profile.retention.options):
+        return "yes"
+    # A field of a settings class has only its default in the source.
+    is_default = any(each.node.scope.kind == "class" and each.node is not each.use for _, each in freeing)
+    return "perhaps" if is_default else "no"
 
 
 def payload(enqueue: Enqueue, call: Call) -> list[Node]:

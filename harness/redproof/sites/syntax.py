@@ -6,54 +6,12 @@ It keeps what bears on queues: names, calls, option tables, strings, and handler
 
 from __future__ import annotations
 
-from bisect import bisect_right
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Literal, cast
 
-from redproof.model import Edit, Source
-
-
-class File:
-    def __init__(self, path: str, source: Source) -> None:
-        self.path = path
-        self.encoding = source.encoding
-        # Always UTF-8, with the BOM and the line endings as they are stored.
-        self.code = source.text.encode()
-        self.calls: dict[str, list[Call]] = {}
-        self.imports: list[tuple[str, Import]] = []
-        self.scopes: list[Scope] = []
-        self.handlers: list[Handler] = []
-        # The spans of string literals that hold line breaks or code, which edits must take care with.
-        self.strings: list[tuple[int, int]] = []
-
-    def new_module(self) -> Scope:
-        module = Scope(cast(Scope, None), 0, len(self.code), self, "module")
-        module.scope = module
-        return module
-
-    @cached_property
-    def line_starts(self) -> list[int]:
-        starts = [3 if self.code.startswith(b"\xef\xbb\xbf") else 0]
-        for line in self.code[starts[0] :].splitlines(keepends=True):
-            starts.append(starts[-1] + len(line))
-        return starts
-
-    def line(self, offset: int) -> int:
-        return bisect_right(self.line_starts, offset)
-
-    def line_of(self, edit: Edit) -> int:
-        if self.encoding == "utf-8":
-            return self.line(edit.start)
-        return self.line(
-            len(self.code.decode().encode(self.encoding)[: edit.start].decode(self.encoding).encode())
-        )
-
-    def edit(self, start: int, end: int, text: str) -> Edit:
-        if self.encoding != "utf-8":
-            start, end = (len(self.code[:offset].decode().encode(self.encoding)) for offset in (start, end))
-        return Edit(self.path, start, end, text)
+from redproof.model import Edit
+from redproof.sites.files import File
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -86,6 +44,7 @@ class Scope(Node):
     name: str = ""
     # Each value that a name is given, with the statement that gives it. A class also lists its fields.
     bindings: dict[str, list[tuple[Node, Statement | None]]] = field(default_factory=dict)
+    calls: list[Call] = field(default_factory=list)
     parameters: tuple[Parameter, ...] = ()
     returns: tuple[Node, ...] = ()
     decorators: tuple[Node, ...] = ()
@@ -98,6 +57,12 @@ class Scope(Node):
     # Reading it as an attribute calls it.
     getter: bool = False
     returns_boolean: bool = False
+
+    @classmethod
+    def module(cls, file: File) -> Scope:
+        module = cls(cast(Scope, None), 0, len(file.code), file, "module")
+        module.scope = module
+        return module
 
     def outwards(self) -> Iterator[Scope]:
         scope = self
@@ -253,7 +218,7 @@ class Call(Node):
 
 @dataclass(slots=True, eq=False, repr=False)
 class Characters(Node):
-    """A run of a string literal. Where it is not written as it reads, as an escape is not, it has no width."""
+    """A run of a string literal. One that is not written as it reads, such as an escape, has no width."""
 
     value: str
 

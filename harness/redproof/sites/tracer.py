@@ -5,6 +5,7 @@ from dataclasses import replace
 from itertools import islice
 
 from redproof.sites import syntax
+from redproof.sites.files import File
 from redproof.sites.kinds import Kinds
 from redproof.sites.names import bound_to
 from redproof.sites.program import Program
@@ -116,7 +117,7 @@ class Tracer:
                 yield from self._member(node, frame)
             case syntax.Choice():
                 for option in node.options:
-                    values = self.resolve(option, frame)
+                    values = (self.used if len(node.options) > 1 else self.resolve)(option, frame)
                     yield from values
                     if node.fallback and all(isinstance(each.node, Text | Table) for each in values):
                         break
@@ -128,11 +129,19 @@ class Tracer:
             yield from self.resolve(node, None if node.scope.kind == "module" else frame)
 
     def _from_afar(self, name: syntax.Name) -> list[Value]:
-        for _, star in name.file.imports:
-            module = self._module(star, star.module) if star.name == "*" else None
-            if module and name.name in module.bindings:
-                return self._imported(star, star.module, name.name)
-        return [Value(External(*span(name), "builtins", name.name), None)]
+        if self.program.language.reader.is_builtin(name.name):
+            return [Value(External(*span(name), "builtins", name.name), None)]
+        return list(self._all(self._through_stars(name.file, name.name), None))
+
+    def _through_stars(self, file: File, name: str) -> list[Node]:
+        files = [file]
+        for each in files:
+            for _, star in each.imports:
+                module = self._module(star, star.module) if star.name == "*" else None
+                if module and name in module.bindings:
+                    return [node for node, _ in module.bindings[name]]
+                files += [module.file] if module and module.file not in files else []
+        return []
 
     def _module(self, at: Node, module: str) -> Scope | None:
         path = self.program.language.reader.locate(module, at.file.path)
@@ -143,7 +152,7 @@ class Tracer:
         if name is None:
             return [Value(External(*span(at), module), None), *([Value(found, None)] if found else [])]
         bound = [node for node, _ in found.bindings.get(name, ()) if node is not at] if found else []
-        if bound:
+        if found and (bound := bound or self._through_stars(found.file, name)):
             return list(self._all(bound, None))
         inner = self.program.language.reader.submodule(module, name)
         if inner and self._module(at, inner):

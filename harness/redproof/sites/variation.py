@@ -16,13 +16,15 @@ _HEX = _UUID.replace("-", "")
 _SECONDS = str(int(_MOMENT.timestamp()))
 _SAMPLES = {
     "uuid|uuid[14678]|uuidv[147]|v[147]|randomUUID": _UUID,
-    "token_hex|token_urlsafe|token_bytes|urandom|randomBytes|get_random_string|nanoid|ulid|ULID|createId": _HEX,
+    "token_(hex|urlsafe|bytes)|urandom|randomBytes|get_random_string|nanoid|ulid|ULID|createId": _HEX,
     "time|time_ns|monotonic|monotonic_ns|perf_counter|perf_counter_ns|now|utcnow|Date|hrtime": _SECONDS,
     "random|randint|randrange|getrandbits|randbelow|choices|next|incr|incrby|hincrby": "7",
 }
 _COUNTER = re.compile(
     r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|generation)(_(no|num\w*|count))?$"
 )
+# Whose functions are often imported under another name.
+_SOURCES = ("uuid", "secrets")
 _MOST_STEPS = 60
 
 
@@ -30,7 +32,7 @@ def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
     """None if the value is the same for the same work."""
     trail = list(islice(_trail(tracer, value.node, value.frame, set()), _MOST_STEPS))
     called = [node.name for node in trail if isinstance(node, Call)]
-    called += [node.name for node in trail if isinstance(node, External) and node.module == "uuid"]
+    called += [node.name for node in trail if isinstance(node, External) and node.module in _SOURCES]
     samples = (sample for names, sample in _SAMPLES.items() for name in called if re.fullmatch(names, name))
     sample = next(samples, None)
     if sample is None:
@@ -50,15 +52,15 @@ def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
 
 def _trail(tracer: Tracer, node: Node, frame: Frame | None, seen: set[Node]) -> Iterator[Node]:
     """All that the expression is computed from, each time that it is reached."""
-    if node in seen:
+    # What a module or a constructor computes once is the same for every job.
+    function = node.scope.function
+    is_once = function.kind in ("module", "class") or function.scope.constructor is function
+    if node in seen or (is_once and not isinstance(node, External)):
         return
     seen.add(node)
     yield node
     for value in tracer.resolve(node, frame):
-        # What a module or a constructor computes once is the same for every job.
-        once = value.node.scope.kind != "function" or value.node.scope.scope.constructor is value.node.scope
-        if isinstance(value.node, External) or not once:
-            yield from _trail(tracer, value.node, value.frame, seen)
+        yield from _trail(tracer, value.node, value.frame, seen)
     # A record that is looked up or made with a clock's help still has a fixed id.
     if not (last_name(node) in ("id", "pk") and not isinstance(node, Name)):
         for child in children(node):

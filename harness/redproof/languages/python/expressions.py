@@ -7,7 +7,8 @@ from typing import Literal
 
 from redproof.languages.python import idioms, strings
 from redproof.sites import syntax
-from redproof.sites.syntax import File, Node, Scope, Statement
+from redproof.sites.files import File
+from redproof.sites.syntax import Node, Scope, Statement
 from redproof.sites.walking import last_name
 
 _TYPE_WRAPPERS = {"Optional", "Union", "Annotated", "Final", "ClassVar", "type", "Type", "Awaitable"}
@@ -25,7 +26,7 @@ class Expressions:
     def __init__(self, file: File, *, outline: bool) -> None:
         self.file = file
         self.outline = outline
-        self.scope = file.new_module()
+        self.scope = Scope.module(file)
         self.statement: Statement | None = None
         self._line_starts = file.line_starts
 
@@ -65,7 +66,7 @@ class Expressions:
                 return strings.plain(syntax.Other(*where), value)
             case ast.Constant():
                 if node.lineno != node.end_lineno:
-                    self.file.strings.append(where[1:])
+                    self.file.note_string(*where[1:])
                 return syntax.Constant(*where, node.value)
             case ast.Call():
                 return self._call(node)
@@ -173,7 +174,9 @@ class Expressions:
         call = syntax.Call(
             *where, callee, arguments, syntax.Table(*where, entries, "keywords"), self.statement
         )
-        self.file.calls.setdefault(call.name, []).append(call)
+        for each in filter(None, (call, idioms.implied_call(call))):
+            self.file.calls.setdefault(each.name, []).append(each)
+            self.scope.calls.append(each)
         return idioms.call(call)
 
     def _awaited(self, node: ast.Await) -> Node:
@@ -187,7 +190,7 @@ class Expressions:
         return syntax.Choice(*self.span(node), (value,))
 
     def _embedded(self, start: int, end: int) -> Node:
-        """An expression inside an f-string. Before Python 3.12, `ast` does not say reliably where those are."""
+        """An expression inside an f-string, whose position `ast` gets wrong before Python 3.12."""
         code = self.file.code[start:end]
         if code.decode().isidentifier():
             return syntax.Name(self.scope, start, end, code.decode())

@@ -4,6 +4,7 @@ import ast
 import itertools
 import re
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 
 from redproof.sites import syntax
 from redproof.sites.syntax import Call, Characters, Member, Name, Node, Other, Placeholder, Text
@@ -14,6 +15,9 @@ _PERCENT = re.compile(r"%%|%(?:\((?P<key>\w+)\))?(?:[sr]|(?P<format>[-+#0 ]*\d*(
 _BRACES = re.compile(r"\{\{|\}\}|\{(?P<key>\w*)(?P<path>[.\[][^{}!:]*)?(?:![rsa])?(?::(?P<format>[^{}]*))?\}")
 _STRING_NAME = re.compile(r"[A-Z][A-Z0-9_]*|(?i:.*(prefix|suffix|separator)|sep)")
 _KEEPS_SEPARATORS = {"lower", "upper", "casefold", "strip"}
+_ADAPTERS = {"sync_to_async", "async_to_sync"}
+# With the position of the function that each one calls.
+_RUNNERS = {"partial": 0, "to_thread": 0, "run_in_threadpool": 0}
 
 
 def operation(whole: Other, operator: ast.operator) -> Node:
@@ -51,9 +55,26 @@ def call(node: Call) -> Node:
             return syntax.Table(*where, (*spread, *entries), "implied")
         case ("list" | "tuple", [items]) | ("filter", [_, items]) | ("map", [Name(name="str"), items]):
             return syntax.Items(*where, (syntax.Spread(*span(items), items),))
+        case "super", _:
+            classes = (scope for scope in node.scope.outwards() if scope.kind == "class")
+            return syntax.Typed(*where, next((scope.bases for scope in classes), ()))
         case "cast", [_, value]:
             return syntax.Choice(*where, (value,))
     return node
+
+
+def implied_call(node: Call) -> Call | None:
+    """The call that `partial(f, x)`, `to_thread(f, x)` or `sync_to_async(f)(x)` makes of `f(x)`."""
+    callee = node.callee
+    if isinstance(callee, Call) and callee.name in _ADAPTERS and callee.arguments:
+        return replace(node, callee=callee.arguments[0])
+    skipped = _RUNNERS.get(node.name)
+    if skipped is None or len(node.arguments) <= skipped:
+        return None
+    # A partial runs later, and so outside of any handler that is around it here.
+    statement = None if node.name == "partial" else node.statement
+    function, *arguments = node.arguments[skipped:]
+    return replace(node, callee=function, arguments=tuple(arguments), statement=statement)
 
 
 def _method(node: Call, owner: Node) -> Node:
@@ -77,7 +98,7 @@ def _method(node: Call, owner: Node) -> Node:
             owner, Text | syntax.Joined | syntax.Scrubbed
         ):
             return Text(*where, (owner,))
-        case "copy", []:
+        case "copy", [] if not node.keywords.entries:
             return syntax.Choice(*where, (owner,))
         case "get" | "pop", [Text(literal=str(key)), *default] if isinstance(owner, Name):
             return syntax.Choice(*where, (Member(*where, owner, key), *default), fallback=True)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Sequence
 
+from redproof.sites.files import File
 from redproof.sites.language import Edits
-from redproof.sites.syntax import File, Node, Statement
+from redproof.sites.syntax import Node, Statement
 
 _INDENT = re.compile(rb"[ \t\f]*")
 _LINE_END = re.compile(rb"\r\n?|\n|\Z")
@@ -39,11 +40,13 @@ class LogicalLine:
         newline, indent, lead = _newline(file), _indent(first), ""
         step = "\t" if "\t" in indent else "    "
         if not _starts_line(first):
-            indent = _indent(first.block.owner or first.scope) + step
+            indent = max(indent, _indent(first.block.owner or first.scope), key=len)
+            step = "\t" if "\t" in indent else step
+            indent += step
             lead = newline + indent
         end = _line_end(file, self._last.end)
         edits = [file.edit(first.start, first.start, f"{lead}{header}{newline}{indent}{step}")]
-        strings = [span for span in file.strings if first.start <= span[0] < end]
+        strings = file.strings_from(first.start, end)
         for start in file.line_starts[file.line(first.start) : file.line(end - 1)]:
             is_text = any(opening < start < closing for opening, closing in strings)
             if (

@@ -1,15 +1,22 @@
 """Parses Python files, and finds the file that an import names."""
 
 import ast
+import builtins
 import posixpath
+import re
 import sys
 import warnings
 from collections import defaultdict
 
 from redproof.languages.python.statements import Statements
 from redproof.queues import profiles
+from redproof.sites.files import File
 from redproof.sites.language import UnreadableError
-from redproof.sites.syntax import File, Scope
+from redproof.sites.syntax import Scope
+
+_MAY_BE_NEWER = re.compile(
+    r"""(def|class) \w+ *\[|^\s*(type \w+|except .*,)|\b[rR]?[fFtT][rR]?["']""", re.MULTILINE
+)
 
 
 class PythonReader:
@@ -28,7 +35,7 @@ class PythonReader:
     def read(self, file: File, *, outline: bool) -> Scope:
         with warnings.catch_warnings(action="ignore"):
             try:
-                tree = ast.parse(file.code.decode("utf-8-sig"))
+                tree = _parsed(file.code.decode("utf-8-sig"))
             except (SyntaxError, ValueError) as error:
                 version = ".".join(map(str, sys.version_info[:2]))
                 reason = str(error).replace("<unknown>, ", "")
@@ -52,3 +59,21 @@ class PythonReader:
 
     def is_standard(self, module: str) -> bool:
         return module.partition(".")[0] in sys.stdlib_module_names
+
+    def is_builtin(self, name: str) -> bool:
+        return hasattr(builtins, name)
+
+
+def _parsed(text: str) -> ast.Module:
+    try:
+        return ast.parse(text)
+    except SyntaxError as error:
+        line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
+        if "nested" in error.msg or not ("f-string" in error.msg or _MAY_BE_NEWER.search(line)):
+            raise
+        from redproof.languages.python.newer_syntax import in_older_syntax
+
+        older = in_older_syntax(text.encode())
+        if older is None:
+            raise
+        return ast.parse(older.decode())

@@ -7,7 +7,8 @@ from typing import Literal
 
 from redproof.languages.python.expressions import Expressions, dotted_end
 from redproof.sites import syntax
-from redproof.sites.syntax import Block, File, Handler, Node, Scope, Statement
+from redproof.sites.files import File
+from redproof.sites.syntax import Block, Handler, Node, Scope, Statement
 
 _ROUTINE = {"ImportError", "ModuleNotFoundError", "KeyboardInterrupt", "SystemExit", "GeneratorExit"}
 _ROUTINE |= {"CancelledError", "StopIteration", "StopAsyncIteration"}

@@ -23,7 +23,7 @@ def plain(whole: Node, value: str) -> Text:
         return Text(scope, start, end, (Characters(scope, start + 1, end - 1, value),))
     if len(value) <= _LONGEST_SCANNED:
         return scanned(whole, lambda start, end: whole)
-    whole.file.strings.append((start, end))
+    whole.file.note_string(start, end)
     return Text(scope, start, end, (Characters(scope, start, start, value),))
 
 
@@ -38,7 +38,7 @@ def scanned(whole: Node, embedded: Embedded) -> Text:
             part, position = _part(whole, position, prefix, embedded)
             parts.append(part)
         position += len(quote)
-        whole.file.strings.append((opening.start(1), position))
+        whole.file.note_string(opening.start(1), position)
     return Text(whole.scope, whole.start, whole.end, tuple(_merged(parts)))
 
 
@@ -50,7 +50,7 @@ def _part(whole: Node, start: int, prefix: bytes, embedded: Embedded) -> tuple[N
         value = escape[0].decode("ascii" if b"r" in prefix or escape[0] == b"\\" else "unicode_escape")
         return Characters(scope, start, start, value), escape.end()
     character = chr(code[start])
-    if b"f" not in prefix or character not in "{}":
+    if not prefix.strip(b"rub") or character not in "{}":
         return Characters(scope, start, start + 1, character), start + 1
     if code[start + 1] == code[start]:
         return Characters(scope, start, start, character), start + 2

@@ -6,8 +6,9 @@ from functools import lru_cache
 
 from redproof.languages.python.layout import LogicalLine, new_lines
 from redproof.sites import syntax
+from redproof.sites.files import File
 from redproof.sites.language import Code, Edits
-from redproof.sites.syntax import Call, File, Handler, Node, Statement
+from redproof.sites.syntax import Call, Handler, Node, Statement
 from redproof.sites.walking import is_plain_name
 
 _FITS_IN_FIELD = re.compile(r"[\w.()\[\], ]+")
@@ -107,8 +108,9 @@ def _logger(file: File) -> str | None:
 
 def _quotes_around(node: Node) -> str:
     """The quotation marks of the f-strings that the node is inside of."""
-    spans = ((start, end) for start, end in node.file.strings if start < node.start and node.end < end)
-    return "".join(chr(node.file.code[end - 1]) for _, end in spans)
+    scope = next(each for each in node.scope.outwards() if each.kind not in ("lambda", "loop"))
+    earlier = node.file.strings_from(scope.start, node.start)
+    return "".join(chr(node.file.code[end - 1]) for _, end in earlier if node.end < end)
 
 
 def _appended(brackets: Node, items: Sequence[Node], text: str) -> Edits:
