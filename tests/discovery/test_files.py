@@ -73,7 +73,10 @@ def test_an_unreadable_file_is_named_and_the_rest_goes_on(tmp_path, stored, reas
 
 def test_long_chains_within_the_limit_are_read(tmp_path):
     branches = "".join(f"    elif n == {index}: n = n + 'x'\n" for index in range(500))
-    code = f"import rq\ndef send(queue, n):\n    if n: pass\n{branches}    queue.enqueue('t', job_id='a-'{' + n' * 500})"
+    code = (
+        "import rq\ndef send(queue, n):\n    if n: pass\n"
+        f"{branches}    queue.enqueue('t', job_id='a-'{' + n' * 500})"
+    )
 
     assert len(found(tmp_path, code, "colon-job-id").mutants) == 1
 
@@ -129,3 +132,12 @@ def test_the_catalogue_imports_no_parser():
     assert "redproof.defects.colon_job_id" in modules
     assert "libcst" not in modules
     assert "redproof.languages" not in modules
+
+
+@pytest.mark.parametrize("call", ["x3000.enqueue('t')", "x0.enqueue('t', job_id=x3000)"])
+def test_a_trail_without_end_is_named(tmp_path, call):
+    steps = "".join(f"x{index + 1} = x{index}\n" for index in range(3000))
+
+    notes = found(tmp_path, f"import rq\nx0 = rq.Queue()\n{steps}{call}").notes
+
+    assert any("too many steps" in note.message for note in notes)

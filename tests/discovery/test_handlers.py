@@ -58,7 +58,10 @@ def test_a_masked_failure_gets_past_a_narrow_handler(tmp_path):
 
 @pytest.mark.parametrize(("parameter", "logger"), [("n", "log."), ("log", '__import__("logging")')])
 def test_the_modules_logger_is_used_unless_it_may_be_hidden(tmp_path, parameter, logger):
-    code = f"import logging\nlog = logging.getLogger()\ndef f({parameter}) -> bool:\n  try: g()\n  except OSError:\n    raise"
+    code = (
+        "import logging\nlog = logging.getLogger()\n"
+        f"def f({parameter}) -> bool:\n  try: g()\n  except OSError:\n    raise"
+    )
 
     (mutant,) = found(tmp_path, code).mutants
 

@@ -24,7 +24,10 @@ def test_retention_is_read_from_another_file(tmp_path, worker):
 
 
 def test_retention_that_is_only_a_default_of_the_settings_leaves_an_ungated_mutant(tmp_path):
-    worker = "class Config:\n    keep: int = 0\nclass WorkerSettings:\n    functions = []\n    keep_result = Config().keep"
+    worker = (
+        "class Config:\n    keep: int = 0\nclass WorkerSettings:\n"
+        "    functions = []\n    keep_result = Config().keep"
+    )
     code = NO_ID.replace("send", "resend")
 
     (mutant,) = found(tmp_path, {"app.py": code, "worker.py": worker}, "fixed-job-id").mutants
@@ -104,9 +107,9 @@ def test_an_added_id_is_gated_only_where_the_work_is_enqueued_again(tmp_path, mo
     ],
 )
 def test_only_the_removal_of_the_same_id_is_dropped(tmp_path, removal, count):
-    code = (
-        "async def forget(pool, key):\n    await pool.delete(key)\n"
-        f"async def send(pool, n):\n    key = f'a-{{n}}'\n    {removal}\n    await pool.enqueue_job('t', _job_id=key)"
+    code = "async def forget(pool, key):\n    await pool.delete(key)\n"(
+        f"async def send(pool, n):\n    key = f'a-{{n}}'\n"
+        f"    {removal}\n    await pool.enqueue_job('t', _job_id=key)"
     )
 
     assert mutated(tmp_path, code, "fixed-job-id") == ["pass"] * count
@@ -124,7 +127,10 @@ def test_rq_has_a_fixed_id_only_with_unique(tmp_path):
 
 
 def test_the_id_of_a_repeating_job_is_left_alone(tmp_path):
-    code = "import rq\ndef send(queue):\n    queue.enqueue('a', job_id='daily-report', repeat=rq.Repeat(times=3))"
+    code = (
+        "import rq\ndef send(queue):\n"
+        "    queue.enqueue('a', job_id='daily-report', repeat=rq.Repeat(times=3))"
+    )
 
     assert mutated(tmp_path, code, "colon-job-id") == []
 
@@ -153,6 +159,9 @@ def test_attempts_drop_to_one(tmp_path, code, single, more):
     ("raised", "defect"), [("self.retry()", "retry-disabled"), ("OSError", "swallowed-error")]
 )
 def test_a_handler_disables_a_retry_only_if_its_raise_brings_one(tmp_path, raised, defect):
-    code = f"import celery\n@celery.shared_task\ndef t(self):\n    try: work()\n    except OSError: raise {raised}"
+    code = (
+        "import celery\n@celery.shared_task\ndef t(self):\n"
+        f"    try: work()\n    except OSError: raise {raised}"
+    )
 
     assert [each.defect for each in found(tmp_path, code).mutants] == [defect]

@@ -64,7 +64,7 @@ def _complaint(suppression: _Suppression, looked_for: set[str]) -> str | None:
     if not name or not suppression.reason:
         return "A suppression needs a class and a reason: `redproof: ignore[CLASS] REASON`"
     if name not in known:
-        return f"A suppression names the unknown class `{name}`; the nearest valid one is `{nearest(name, known)}`"
+        return f"The suppressed class `{name}` is unknown; the nearest valid one is `{nearest(name, known)}`"
     return f"The suppression of `{name}` matches nothing" if name in looked_for else None
 
 

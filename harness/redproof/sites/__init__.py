@@ -31,7 +31,6 @@ class Sites:
         self.libraries = Libraries(self.tracer, declarations.queues)
         self.shared_options = SharedOptions(self.tracer, self.libraries)
         self._declarations = declarations
-        self._too_deep: list[Call] = []
 
     @cached_property
     def enqueues(self) -> list[Enqueue]:
@@ -43,7 +42,7 @@ class Sites:
                     _ = enqueue.ids  # read now, while an endless trail can still be reported
                 found += traced
             except RecursionError:
-                self._too_deep.append(door.call)
+                self.libraries.too_deep.append(door.call)
         return sorted(found, key=lambda each: (each.call.file.path, each.call.start))
 
     @cached_property
@@ -55,9 +54,7 @@ class Sites:
         calls = (call for enqueue in self.enqueues for call in enqueue.calls)
         taken = {handler for call in calls for handlers in handlers_around(call) for handler in handlers}
         taken.update(self.retries.handlers)
-        return (
-            handler for file in self.program.outlines() for handler in file.handlers if handler not in taken
-        )
+        return (handler for handler in self.program.handlers() if handler not in taken)
 
     def is_in_adapter(self, call: Call) -> bool:
         """A class with a declared call stands for the library, so tests may replace it whole."""
@@ -82,8 +79,8 @@ class Sites:
                 yield _untraced(enqueue.call, f"How the job id {quoted(opaque)} is built could not be traced")
             elif (hidden := enqueue.hidden_options) and not enqueue.ids:
                 yield _untraced(enqueue.call, f"Whether {quoted(hidden)} holds a job id could not be traced")
-        for call in self._too_deep:
-            yield _untraced(call, "The job id passes through too many steps to be traced")
+        for call in self.libraries.too_deep:
+            yield _untraced(call, "This call's values pass through too many steps to be traced")
         yield from self.program.unreadable.values()
 
     @cached_property

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_left, bisect_right, insort
+from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -24,7 +25,22 @@ class File:
         self.imports: list[tuple[str, Import]] = []
         self.scopes: list[Scope] = []
         self.handlers: list[Handler] = []
+        self._deferred: dict[Scope, tuple[int, Callable[[], None]]] = {}
         self._strings: list[tuple[int, int]] = []
+
+    def defer(self, scope: Scope, start: int, read: Callable[[], None]) -> None:
+        """A reader may put off a definition's inside until it is needed, which most never are."""
+        self._deferred[scope] = start, read
+
+    def complete(self, scope: Scope) -> None:
+        if scope in self._deferred:
+            self._deferred.pop(scope)[1]()
+
+    def complete_with(self, word: str) -> None:
+        sought = word.encode()
+        for scope, (start, _) in list(self._deferred.items()):
+            if self.code.find(sought, start, scope.end) >= 0:
+                self.complete(scope)
 
     def note_string(self, start: int, end: int) -> None:
         """A literal that may hold line breaks or code, which edits must take care with."""

@@ -86,4 +86,5 @@ class Language:
     name: str
     reader: Reader
     writer: Writer
+    raise_keyword: str
     paths: tuple[str, ...]

@@ -54,6 +54,8 @@ class Libraries:
         self._tracer = tracer
         self._program = tracer.program
         self._declared = declared
+        # Calls whose trail has more steps than the stack has room for.
+        self.too_deep: list[Call] = []
 
     @cached_property
     def used(self) -> list[Profile]:
@@ -77,8 +79,11 @@ class Libraries:
         for method in methods:
             for call in self._task_calls() if method == "__call__" else self._program.calls_named(method):
                 is_new = call not in doors and adapters.isdisjoint(call.scope.outwards())
-                if is_new and (door := self._door(call, method)):
-                    doors[call] = door
+                try:
+                    if is_new and (door := self._door(call, method)):
+                        doors[call] = door
+                except RecursionError:
+                    self.too_deep.append(call)
         return doors
 
     def tasks(self, profile: Profile) -> Iterator[tuple[Scope, Node]]:
@@ -136,9 +141,12 @@ class Libraries:
                 return is_queue_like or shape.id in door.profile.telltales
             is_bare = shape.each is not None or shape.via is not None or not shape.required
             return not is_bare and bool(_NAMED_QUEUE.search(name)) and not kinds.methods(call.name)
+        passes_options = self._names_id(door) or any(
+            isinstance(each, Spread) for each in call.keywords.entries
+        )
         return (
             not kinds.methods(call.name)
-            or (is_queue_like and call.scope.function.name == call.name)
+            or (call.scope.function.name == call.name and (is_queue_like or passes_options))
             or (is_queue_like and _imports(call.file, door.profile))
         )
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from redproof.model import Note
 from redproof.sites.files import File
 from redproof.sites.language import Language, UnreadableError
-from redproof.sites.syntax import Call, Scope
+from redproof.sites.syntax import Call, Handler, Scope
 from redproof.sources import decode
 
 LARGEST_FILE = 4_000_000
@@ -30,11 +30,12 @@ class Program:
             self._modules[path] = self._read(path, outline=False)
         return self._modules[path]
 
-    def outlines(self) -> Iterator[File]:
-        """Every file. Those that tracing did not need are not kept, which bounds the memory."""
+    def handlers(self) -> Iterator[Handler]:
+        """Of every file. Those that tracing did not need are not kept, which bounds the memory."""
         for path in self.language.paths:
             if module := self._modules[path] if path in self._modules else self._read(path, outline=True):
-                yield module.file
+                self._complete(module.file, self.language.raise_keyword)
+                yield from module.file.handlers
 
     def mentions(self, word: str) -> bool:
         return word.encode() in self._paths_by_word
@@ -42,6 +43,7 @@ class Program:
     def files_with(self, word: str) -> Iterator[File]:
         for path in self._paths_by_word.get(word.encode(), ()):
             if module := self.module(path):
+                self._complete(module.file, word)
                 yield module.file
 
     def calls_named(self, name: str) -> Iterator[Call]:
@@ -49,7 +51,8 @@ class Program:
         for file in self.files_with(name):
             aliases = (alias for alias, imported in file.imports if imported.name == name)
             for spelling in dict.fromkeys((name, *aliases)):
-                yield from file.calls.get(spelling, ())
+                self._complete(file, spelling)
+                yield from sorted(file.calls.get(spelling, ()), key=lambda call: call.start)
 
     def scopes_named(self, name: str) -> list[Scope]:
         return [scope for file in self.files_with(name) for scope in file.scopes if scope.name == name]
@@ -83,6 +86,12 @@ class Program:
         except UnreadableError as error:
             self._give_up(path, str(error))
         return None
+
+    def _complete(self, file: File, word: str) -> None:
+        try:
+            file.complete_with(word)
+        except RecursionError:
+            self._give_up(file.path, "it is nested too deeply")
 
     def _give_up(self, path: str, reason: str) -> None:
         self.unreadable[path] = Note(kind="unreadable", path=path, message=f"Left out, because {reason}")

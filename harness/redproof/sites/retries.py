@@ -92,7 +92,8 @@ class Retries:
                 module, _, name = (literal_of(enqueue.task) or "").rpartition(".")
                 path = self._tracer.program.language.reader.locate(module, enqueue.call.file.path)
                 home = self._tracer.program.module(path) if path else None
-                values += [Value(node, None) for node, _ in home.bindings.get(name, ())] if home else []
+                bound = home.bindings.get(name, ()) if home else ()
+                values += [each for node, _ in bound for each in self._tracer.resolve(node)]
         for value in values:
             if isinstance(value.node, Scope) and value.node.kind in ("function", "lambda"):
                 yield value.node

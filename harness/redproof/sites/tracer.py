@@ -109,6 +109,8 @@ class Tracer:
             case syntax.Name():
                 bound = bound_to(node)
                 yield from self._all(bound, frame) if bound else self._from_afar(node)
+            case Scope():
+                node.file.complete(node)
             case Parameter():
                 yield from self._passed(node, frame)
             case syntax.Import():

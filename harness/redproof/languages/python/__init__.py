@@ -6,4 +6,4 @@ from redproof.sites.language import Language
 
 
 def python(paths: tuple[str, ...]) -> Language:
-    return Language("python", PythonReader(paths), PythonWriter(), paths)
+    return Language("python", PythonReader(paths), PythonWriter(), "raise", paths)

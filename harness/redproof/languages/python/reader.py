@@ -8,7 +8,7 @@ import sys
 import warnings
 from collections import defaultdict
 
-from redproof.languages.python.statements import Statements
+from redproof.languages.python.definitions import Definitions
 from redproof.queues import profiles
 from redproof.sites.files import File
 from redproof.sites.language import UnreadableError
@@ -35,12 +35,12 @@ class PythonReader:
     def read(self, file: File, *, outline: bool) -> Scope:
         with warnings.catch_warnings(action="ignore"):
             try:
-                tree = _parsed(file.code.decode("utf-8-sig"))
+                text, tree = _parsed(file.code.decode("utf-8-sig"))
             except (SyntaxError, ValueError) as error:
                 version = ".".join(map(str, sys.version_info[:2]))
                 reason = str(error).replace("<unknown>, ", "")
                 raise UnreadableError(f"it does not parse as Python {version}: {reason}") from error
-            return Statements(file, outline=outline).module(tree)
+            return Definitions(file, outline=outline).module(text, tree)
 
     def locate(self, module: str, importer: str) -> str | None:
         name = module.lstrip(".")
@@ -64,9 +64,10 @@ class PythonReader:
         return hasattr(builtins, name)
 
 
-def _parsed(text: str) -> ast.Module:
+def _parsed(text: str) -> tuple[str, ast.Module]:
+    """Also gives the text that was parsed."""
     try:
-        return ast.parse(text)
+        return text, ast.parse(text)
     except SyntaxError as error:
         line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
         if "nested" in error.msg or not ("f-string" in error.msg or _MAY_BE_NEWER.search(line)):
@@ -76,4 +77,4 @@ def _parsed(text: str) -> ast.Module:
         older = in_older_syntax(text.encode())
         if older is None:
             raise
-        return ast.parse(older.decode())
+        return older.decode(), ast.parse(older.decode())

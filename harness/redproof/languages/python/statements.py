@@ -1,14 +1,14 @@
-"""Translates Python's statements and scopes into the shared syntax."""
+"""Translates Python's statements into the shared syntax."""
 
 import ast
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
 from typing import Literal
 
 from redproof.languages.python.expressions import Expressions, dotted_end
 from redproof.sites import syntax
 from redproof.sites.files import File
-from redproof.sites.syntax import Block, Handler, Node, Scope, Statement
+from redproof.sites.syntax import Block, Handler, Node, Statement
 
 _ROUTINE = {"ImportError", "ModuleNotFoundError", "KeyboardInterrupt", "SystemExit", "GeneratorExit"}
 _ROUTINE |= {"CancelledError", "StopIteration", "StopAsyncIteration"}
@@ -20,7 +20,10 @@ _KINDS: dict[type, Literal["expression", "raise", "if"]] = {
 }
 
 
-class Statements(Expressions):
+Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
+
+
+class Statements(Expressions, ABC):
     def __init__(self, file: File, *, outline: bool) -> None:
         super().__init__(file, outline=outline)
         self._handler: Handler | None = None
@@ -28,11 +31,7 @@ class Statements(Expressions):
         self._starred = False
         self._globals: set[str] = set()
 
-    def module(self, tree: ast.Module) -> Scope:
-        self._block(tree.body, None)
-        return self.scope
-
-    def _block(
+    def block(
         self, body: Sequence[ast.stmt], owner: Statement | None, handlers: Sequence[Handler] = ()
     ) -> None:
         block = Block(owner, handlers=tuple(handlers))
@@ -46,10 +45,8 @@ class Statements(Expressions):
 
     def _statement(self, node: ast.stmt, statement: Statement) -> None:
         match node:
-            case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self._function(node, statement)
-            case ast.ClassDef():
-                self._class(node, statement)
+            case ast.FunctionDef() | ast.AsyncFunctionDef() | ast.ClassDef():
+                self.definition(node, statement)
             case ast.Try() | ast.TryStar():
                 self._try(node, statement)
             case ast.With() | ast.AsyncWith():
@@ -62,16 +59,16 @@ class Statements(Expressions):
             case ast.If() | ast.While():
                 statement.value = self.expression(node.test)
                 self.scope.conditions += (statement,) if statement.kind == "if" else ()
-                self._block(node.body, statement)
-                self._block(node.orelse, statement)
+                self.block(node.body, statement)
+                self.block(node.orelse, statement)
             case ast.For() | ast.AsyncFor():
                 self.bind_pattern(node.target, self.other(node.iter, [node.iter]), None)
-                self._block(node.body, statement)
-                self._block(node.orelse, statement)
+                self.block(node.body, statement)
+                self.block(node.orelse, statement)
             case ast.Match():
                 self.expressions([node.subject, *(case.guard for case in node.cases)])
                 for case in node.cases:
-                    self._block(case.body, statement)
+                    self.block(case.body, statement)
             case _ if not self.outline:
                 self._simple(node, statement)
 
@@ -169,14 +166,14 @@ class Statements(Expressions):
             each.type.elts if isinstance(each.type, ast.Tuple) else [each.type] for each in node.handlers
         ]
         handlers = [self._new_handler(*each, starred) for each in zip(node.handlers, caught, strict=True)]
-        self._block(node.body, statement, handlers)
+        self.block(node.body, statement, handlers)
         outer = self._handler, self._starred
         for clause, handler in zip(node.handlers, handlers, strict=True):
             self._handler, self._starred = handler, starred
-            self._block(clause.body, statement)
+            self.block(clause.body, statement)
         self._handler, self._starred = outer
-        self._block(node.orelse, statement)
-        self._block(node.finalbody, statement)
+        self.block(node.orelse, statement)
+        self.block(node.finalbody, statement)
 
     def _with(self, node: ast.With | ast.AsyncWith, statement: Statement) -> None:
         handlers = []
@@ -187,7 +184,7 @@ class Statements(Expressions):
                 self.bind_pattern(item.optional_vars, value, None)
             if isinstance(manager, ast.Call) and dotted_end(manager.func) == "suppress":
                 handlers.append(self._new_handler(manager, manager.args, self._starred))
-        self._block(node.body, statement, handlers)
+        self.block(node.body, statement, handlers)
 
     def _new_handler(self, node: ast.AST, caught: Sequence[ast.expr | None], starred: bool) -> Handler:
         names = tuple(dotted_end(each) for each in caught if each)
@@ -196,49 +193,5 @@ class Statements(Expressions):
         self.file.handlers.append(handler)
         return handler
 
-    def _function(self, node: ast.FunctionDef | ast.AsyncFunctionDef, statement: Statement) -> None:
-        decorators = set(map(dotted_end, node.decorator_list))
-        function = self._declare(node, "function", statement)
-        function.getter = not decorators.isdisjoint({"property", "cached_property"})
-        function.abstract = self.scope.kind == "class" and all(map(_is_filler, node.body))
-        function.returns_boolean = bool(node.returns and dotted_end(node.returns) == "bool")
-        if node.name == "__init__" and self.scope.kind == "class":
-            self.scope.constructor = function
-        if not self.outline:
-            has_self = self.scope.kind == "class" and "staticmethod" not in decorators
-            self.add_parameters(function, node.args, has_self=has_self)
-            if types := self.types(node.returns):
-                function.returns = (syntax.Typed(*self.span(node), types),)
-        with self._inside(function):
-            self._block(node.body, None)
-
-    def _class(self, node: ast.ClassDef, statement: Statement) -> None:
-        scope = self._declare(node, "class", statement)
-        scope.bases = () if self.outline else tuple(each for base in node.bases for each in self.types(base))
-        with self._inside(scope):
-            self._block(node.body, None)
-
-    def _declare(
-        self,
-        node: ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef,
-        kind: Literal["class", "function"],
-        statement: Statement,
-    ) -> Scope:
-        scope = Scope(*self.span(node), self.file, kind, node.name)
-        scope.decorators = self.expressions(node.decorator_list)
-        self.file.scopes.append(scope)
-        self.bind(node.name, scope, statement)
-        return scope
-
-    @contextmanager
-    def _inside(self, scope: Scope) -> Iterator[None]:
-        outer = self.scope, self._handler, self._starred, self._globals
-        self.scope, self._handler, self._starred, self._globals = scope, None, False, set()
-        yield
-        self.scope, self._handler, self._starred, self._globals = outer
-
-
-def _is_filler(node: ast.stmt) -> bool:
-    if isinstance(node, ast.Raise) and node.exc:
-        return dotted_end(node.exc) == "NotImplementedError"
-    return isinstance(node, ast.Pass) or (isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant))
+    @abstractmethod
+    def definition(self, node: Definition, statement: Statement) -> None: ...
