@@ -214,8 +214,9 @@ def test_wrappers_and_builders_are_followed_across_modules(tmp_path, using):
     files = {
         "src/shop/__init__.py": "from .ids import key\nfrom .jobs import *",
         "src/shop/ids.py": "def key(n):\n    return f'mail-{n}'",
-        ("src/shop/jobs.py": "from rq import Queue as Q\n"
-"line = Q()\ndef submit(f, **kw):\n    line.enqueue(f, **kw)"),
+        "src/shop/jobs.py": (
+            "from rq import Queue as Q\nline = Q()\ndef submit(f, **kw):\n    line.enqueue(f, **kw)"
+        ),
         "src/shop/views.py": using,
     }
 
@@ -223,8 +224,10 @@ def test_wrappers_and_builders_are_followed_across_modules(tmp_path, using):
 
 
 def declared(job_id):
-    code = ("class Jobs:\n    def put(self, task, key): pass\n"
-f"def send(jobs: Jobs, n: int):\n    jobs.put('t', {job_id})")
+    code = (
+        "class Jobs:\n    def put(self, task, key): pass\n"
+        f"def send(jobs: Jobs, n: int):\n    jobs.put('t', {job_id})"
+    )
     settings = '[[queues]]\ncall = "app.Jobs.put"\ncontract = "bullmq-node"\nid = "key"'
     return {"app.py": code, "redproof.toml": settings}
 

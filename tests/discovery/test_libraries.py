@@ -129,8 +129,9 @@ def test_a_class_that_does_not_apply_says_why(tmp_path):
 
 def declaring(call, contract="rq"):
     return {
-        ("app.py": "from vendor import Client\n"
-"def send(client: Client, n):\n    client.push('t', job_id=f'a-{n}')"),
+        "app.py": (
+            "from vendor import Client\ndef send(client: Client, n):\n    client.push('t', job_id=f'a-{n}')"
+        ),
         "redproof.toml": f'[[queues]]\ncall = "{call}"\ncontract = "{contract}"',
     }
 
