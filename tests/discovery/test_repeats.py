@@ -107,7 +107,8 @@ def test_an_added_id_is_gated_only_where_the_work_is_enqueued_again(tmp_path, mo
     ],
 )
 def test_only_the_removal_of_the_same_id_is_dropped(tmp_path, removal, count):
-    code = "async def forget(pool, key):\n    await pool.delete(key)\n"(
+    code = (
+        "async def forget(pool, key):\n    await pool.delete(key)\n"
         f"async def send(pool, n):\n    key = f'a-{{n}}'\n"
         f"    {removal}\n    await pool.enqueue_job('t', _job_id=key)"
     )

@@ -54,6 +54,7 @@ class Libraries:
         self._tracer = tracer
         self._program = tracer.program
         self._declared = declared
+        self._namesakes: dict[tuple[str, str], bool] = {}
         # Calls whose trail has more steps than the stack has room for.
         self.too_deep: list[Call] = []
 
@@ -145,10 +146,17 @@ class Libraries:
             isinstance(each, Spread) for each in call.keywords.entries
         )
         return (
-            not kinds.methods(call.name)
+            not self._has_namesakes(call.name, door.profile)
             or (call.scope.function.name == call.name and (is_queue_like or passes_options))
             or (is_queue_like and _imports(call.file, door.profile))
         )
+
+    def _has_namesakes(self, method: str, profile: Profile) -> bool:
+        """Whether the project has methods of this name, other than in subclasses of the library's."""
+        if (method, profile.name) not in self._namesakes:
+            owners = (each.scope for each in self._tracer.kinds.methods(method))
+            self._namesakes[method, profile.name] = not all(self.is_from(each, profile) for each in owners)
+        return self._namesakes[method, profile.name]
 
     def _names_id(self, door: Door) -> bool:
         values = (each.node for node in walk(door.call) for each in self._tracer.resolve(node))

@@ -28,10 +28,11 @@ class Library(Driver):
         return queue, rq.decorators.job(queue, connection=queue.connection)(task)
 
     def receivers(self, _):
-        return [self.queue, self.decorated]
+        return [self.queue, self.decorated, rq.job.Job]
 
     def call(self, method, function, args, kwargs):
         needed = {"create_job": {"func": task}, "schedule_job": {"datetime": PAST}}
+        needed["create"] = {"func": task, "connection": self.queue.connection}
         return function(*args, **kwargs, **needed.get(method, {}))
 
     def jobs(self, jobs, _):
