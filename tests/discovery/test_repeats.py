@@ -166,3 +166,31 @@ def test_a_handler_disables_a_retry_only_if_its_raise_brings_one(tmp_path, raise
     )
 
     assert [each.defect for each in found(tmp_path, code).mutants] == [defect]
+
+
+@pytest.mark.parametrize(
+    ("body", "mutants"),
+    [
+        ("await pool.enqueue_job('t', n.dump(), _job_id=None)", ['_job_id=f"t-{n}")']),
+        ("key = None; await pool.enqueue_job('t', n, _job_id=key)", []),
+        ("await pool.enqueue_job('t', n, **n.options)", []),
+        ("await pool.enqueue_job('t', _job_id=f'a-{n.time()}-{next(n.rows)}')", []),
+        ("row = n.create(uuid4()); await pool.enqueue_job('t', _job_id=f'a-{row.name}')", []),
+        ("await pool.enqueue_job('t', _job_id=f'a-{n.clock()}')", ["'a-1704110400')"]),
+        ("await once(pool, token_hex(2))", ['once(pool, "a1b2")']),
+        ("await run(pool, Spec('t', f'a-{uuid4().hex[:2]}'))", ["f'a-a1'))"]),
+    ],
+)
+def test_only_an_id_that_is_missing_or_varies_can_become_fixed(tmp_path, body, mutants):
+    code = f"""
+        class Spec:
+            task: str
+            key: str
+        async def run(pool, spec: Spec): await pool.enqueue_job(spec.task, _job_id=spec.key)
+        async def once(pool, token): await pool.enqueue_job("u", _job_id=f"u-{{token}}")
+        async def send(pool, n): {body}
+    """
+
+    lines = mutated(tmp_path, code, "fixed-job-id")
+
+    assert [line[-len(end) :] for line, end in zip(lines, mutants, strict=True)] == mutants

@@ -3,18 +3,18 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import partial
 
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Edit
 from redproof.sites import Sites, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.ids import Datum, JobId
-from redproof.sites.language import Code, Writer
+from redproof.sites.language import Code, Edits, Writer
 from redproof.sites.repeats import removals
 from redproof.sites.retention import freeing_options, keeps_finished, payload
 from redproof.sites.shared_options import written_value
-from redproof.sites.syntax import Call
+from redproof.sites.syntax import Call, Node
+from redproof.sites.values import Absent
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -47,26 +47,29 @@ def _if_ids_are_kept(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
 def _given_an_id(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
     if not (vacancy := enqueue.vacancy):
         return
-    (call, absent), write = vacancy, sites.write
-    holder = absent.holder
+    (call, at), write = vacancy, sites.write
     prefix = re.sub(r"[^A-Za-z0-9_-]+", "-", (enqueue.task_name or "job").rpartition(".")[2])
     fixed: list[str | Code] = [prefix]
     for node in payload(enqueue, call):
         fixed += ["-", Code(node.text)]
-    if isinstance(holder, Call) and not absent.in_table:
-        add = partial(write.with_argument, holder, absent.place, absent.position)
-    else:
-        add = partial(write.with_entry, holder, absent.place[-1])
-    job_id = write.string(fixed, holder)
+    job_id = write.string(fixed, at)
     yield Change(
         kind="added",
         summary=f"The job gains the id `{job_id.text}`, which is the same each time",
-        at=holder,
-        edits=add(job_id),
-        twin=add(write.string([f"{prefix}-", write.unique(holder)], holder)),
+        at=at,
+        edits=_filled(write, at, job_id),
+        twin=_filled(write, at, write.string([f"{prefix}-", write.unique(at)], at)),
         library=enqueue.profile,
         gateable=sites.is_enqueued_again(enqueue),
     )
+
+
+def _filled(write: Writer, vacancy: Node, job_id: Code) -> Edits:
+    if not isinstance(vacancy, Absent):
+        return (vacancy.replaced(job_id.text),)
+    if isinstance(vacancy.holder, Call) and not vacancy.in_table:
+        return write.with_argument(vacancy.holder, vacancy.place, vacancy.position, job_id)
+    return write.with_entry(vacancy.holder, vacancy.place[-1], job_id)
 
 
 def _frozen(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:

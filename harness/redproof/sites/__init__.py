@@ -11,7 +11,7 @@ from pathlib import Path
 
 from redproof.declarations import Declarations
 from redproof.model import Note
-from redproof.sites.enqueues import Enqueue, enqueues
+from redproof.sites.enqueues import Enqueue
 from redproof.sites.handlers import handlers_around
 from redproof.sites.language import Language
 from redproof.sites.libraries import Libraries
@@ -21,6 +21,7 @@ from redproof.sites.retries import Retries
 from redproof.sites.shared_options import SharedOptions
 from redproof.sites.syntax import Call, Handler, Node, Parameter
 from redproof.sites.tracer import Tracer
+from redproof.sites.wrappers import enqueues
 
 
 class Sites:

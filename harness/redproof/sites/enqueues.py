@@ -1,16 +1,15 @@
-"""Each job that the project enqueues, followed outwards from the library through its wrappers."""
+"""One job that the project enqueues: its task, its options and its id."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
 from redproof.queues import Profile
 from redproof.sites.ids import JobId, job_id
-from redproof.sites.libraries import Door, Libraries, Place, place, preparation
-from redproof.sites.syntax import Call, Constant, Member, Node, Scope, Table
-from redproof.sites.tracer import Tracer
+from redproof.sites.libraries import Door, Place, place, preparation
+from redproof.sites.syntax import Call, Constant, Member, Node, Scope
+from redproof.sites.tracer import Tracer, entry_key
 from redproof.sites.values import (
     Absent,
     External,
@@ -18,13 +17,12 @@ from redproof.sites.values import (
     Unknown,
     Value,
     given,
+    is_nothing,
     literal_of,
     open_parameter,
     unknown,
 )
 from redproof.sites.walking import last_name
-
-_MOST_WRAPPERS = 6
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,12 +89,13 @@ class Enqueue:
         return next((each.node.holder for each in self.id_values if isinstance(each.node, Unknown)), None)
 
     @property
-    def vacancy(self) -> tuple[Call, Absent] | None:
-        """The outermost of its calls that could give an id, and where."""
-        absences = [each.node for each in self.id_values if isinstance(each.node, Absent)]
-        return next(
-            ((call, each) for call in self.calls for each in absences if call.holds(each.holder)), None
-        )
+    def vacancy(self) -> tuple[Call, Node] | None:
+        """The outermost of its calls that could give an id, and where: an `Absent`, or a written nothing."""
+        places = [each.node for each in self.id_values if each.node is each.use and is_nothing(each)]
+        places += [
+            each.node for each in self.id_values if isinstance(each.node, Absent) and _is_free(each.node)
+        ]
+        return next(((call, each) for call in self.calls for each in places if call.holds(each)), None)
 
     @property
     def repeating(self) -> bool:
@@ -125,48 +124,9 @@ class Enqueue:
         return values
 
 
-def enqueues(tracer: Tracer, libraries: Libraries, door: Door) -> Iterator[Enqueue]:
-    def outwards(route: tuple[tuple[Call, Scope], ...]) -> Iterator[Enqueue]:
-        frame = None
-        for call, wrapper in route:
-            frame = Frame(wrapper, call, frame)
-        calls = (*(call for call, _ in route), door.call)
-        wrappers: dict[Scope, list[Call]] = {}
-        for job in _jobs(tracer, door, frame):
-            enqueue = Enqueue(tracer, door, calls, frame, job)
-            function = _wrapper(enqueue) if len(route) < _MOST_WRAPPERS else None
-            callers = tracer.kinds.callers(function) if function else []
-            callers = [call for call in callers if call not in calls and call not in libraries.doors]
-            if function and callers:
-                wrappers[function] = callers
-            else:
-                yield enqueue
-        for function, callers in wrappers.items():
-            for call in callers:
-                yield from outwards(((call, function), *route))
-
-    return outwards(())
-
-
-def _wrapper(enqueue: Enqueue) -> Scope | None:
-    """The function around the call, if it leaves the task, the id or the options to its callers."""
-    for value in (*enqueue.task, *enqueue.id_values):
-        parameter = open_parameter(value)
-        if parameter and parameter.scope in enqueue.call.scope.outwards():
-            return parameter.scope
-    return None
-
-
-def _jobs(tracer: Tracer, door: Door, frame: Frame | None) -> list[Value]:
-    shape = door.shape
-    if shape.each is None:
-        return [Value(door.call, frame)]
-    lists = given(tracer.argument(door.call, frame, shape.each, shape.parameters.index(shape.each)))
-    jobs: dict[Node, Value] = {}
-    for each in lists:
-        for item in [each] if isinstance(each.node, Table) else tracer.items_of(each):
-            for job in given(tracer.used(item.node, item.frame)) if item is not each else [each]:
-                if job.node not in jobs and shape.children and isinstance(job.node, Table):
-                    lists += given(tracer.inside([job], shape.children))
-                jobs[job.node] = job
-    return list(jobs.values()) or [unknown(Value(door.call, frame))]
+def _is_free(absent: Absent) -> bool:
+    """Not where the call passes a variable that happens to be empty."""
+    keywords = (
+        absent.holder.keywords.entries if isinstance(absent.holder, Call) and not absent.in_table else ()
+    )
+    return all(entry_key(entry) != absent.place[0] for entry in keywords)

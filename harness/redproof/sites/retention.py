@@ -6,9 +6,21 @@ from typing import Literal
 
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.shared_options import SharedOptions, written_value
-from redproof.sites.syntax import Call, Entry, Node, Parameter, Scope, Spread, Table, Text
+from redproof.sites.syntax import (
+    Call,
+    Entry,
+    Items,
+    Member,
+    Node,
+    Parameter,
+    Placeholder,
+    Scope,
+    Spread,
+    Table,
+    Text,
+)
 from redproof.sites.values import Absent, External, Value
-from redproof.sites.walking import is_plain_name, last_name
+from redproof.sites.walking import children, is_plain_name, last_name
 
 _IDENTIFIES = re.compile(r"(^|_)(id|pk|uuid|key)$|[a-z]I[dD]$")
 
@@ -57,9 +69,11 @@ def _names(node: Node, taken: list[Node]) -> Iterator[Node]:
     if isinstance(node, Table):
         for entry in node.entries:
             yield from _names(entry.value, taken) if isinstance(entry, Entry) else ()
-    elif isinstance(node, Text):
-        for part in node.parts:
+    elif isinstance(node, Text | Items | Placeholder):
+        for part in children(node):
             yield from _names(part, taken)
+    elif isinstance(node, Call) and isinstance(node.callee, Member) and not node.arguments:
+        yield from _names(node.callee.owner, taken)  # as in `order.to_dict()`
     elif is_plain_name(node) or (isinstance(node, Spread) and is_plain_name(node := node.value)):
         yield node
 

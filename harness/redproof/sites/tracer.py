@@ -198,11 +198,22 @@ class Tracer:
             elif isinstance(holder, Text) and node.name == "value":  # of an enumeration's member
                 yield owner
             else:
-                for value in self._all(self.kinds.members(owner, node.name), None):
-                    if isinstance(value.node, Scope) and value.node.getter:
-                        yield from self._all(value.node.returns, None)
-                    else:
-                        yield value
+                yield from self._field(owner, node.name)
+
+    def _field(self, owner: Value, name: str) -> Iterator[Value]:
+        frame = None
+        if isinstance(made := owner.node, Call):
+            for kind in self.kinds.of(made.callee, owner.frame):
+                if isinstance(kind, Scope) and kind.constructor:
+                    frame = Frame(kind.constructor, made, owner.frame)
+                elif isinstance(kind, Scope) and kind.kind == "class" and name in kind.bindings:
+                    # A record, whose constructor takes its fields in order.
+                    yield from given(self.argument(made, owner.frame, name, list(kind.bindings).index(name)))
+        for value in self._all(self.kinds.members(owner, name), frame):
+            found = value.node
+            yield from (
+                self._all(found.returns, None) if isinstance(found, Scope) and found.getter else [value]
+            )
 
     def _returned(self, call: Call, frame: Frame | None) -> Iterator[Value]:
         active = [each.function for each in frame.outwards()] if frame else []

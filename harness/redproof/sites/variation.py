@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from datetime import UTC, datetime
 from itertools import islice
 
-from redproof.sites.syntax import Call, Name, Node, Text
+from redproof.sites.syntax import Call, Member, Node, Text
 from redproof.sites.tracer import Tracer
 from redproof.sites.values import External, Frame, Value
 from redproof.sites.walking import children, last_name
@@ -17,12 +17,15 @@ _SECONDS = str(int(_MOMENT.timestamp()))
 _SAMPLES = {
     "uuid|uuid[14678]|uuidv[147]|v[147]|randomUUID": _UUID,
     "token_(hex|urlsafe|bytes)|urandom|randomBytes|get_random_string|nanoid|ulid|ULID|createId": _HEX,
-    "time|time_ns|monotonic|monotonic_ns|perf_counter|perf_counter_ns|now|utcnow|Date|hrtime": _SECONDS,
+    r"(time|monotonic|perf_counter)(_ns)?|(\w*_)?(utc)?now(_\w+)?|_?clock|Date|hrtime": _SECONDS,
     "random|randint|randrange|getrandbits|randbelow|choices|next|incr|incrby|hincrby": "7",
 }
 _COUNTER = re.compile(
-    r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|generation)(_(no|num\w*|count))?$"
+    r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|seq|sequence|counter)(_(no|num\w*|count))?$"
 )
+_SEQUENCE = re.compile(r"count|seq|ids$|numbers$", re.IGNORECASE)
+# Attributes that are the same value in another form.
+_FORMS = ("hex", "int", "urn", "microsecond")
 # Whose functions are often imported under another name.
 _SOURCES = ("uuid", "secrets")
 _MOST_STEPS = 60
@@ -31,7 +34,7 @@ _MOST_STEPS = 60
 def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
     """None if the value is the same for the same work."""
     trail = list(islice(_trail(tracer, value.node, value.frame, set()), _MOST_STEPS))
-    called = [node.name for node in trail if isinstance(node, Call)]
+    called = [node.name for node in trail if isinstance(node, Call) and _is_source(node)]
     called += [node.name for node in trail if isinstance(node, External) and node.module in _SOURCES]
     samples = (sample for names, sample in _SAMPLES.items() for name in called if re.fullmatch(names, name))
     sample = next(samples, None)
@@ -46,6 +49,8 @@ def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
             sample = _MOMENT.isoformat()
     if names & {"hex", "hexdigest"}:
         sample = _HEX
+    if size := re.search(r"token_hex\((\d+)\)$", value.node.text):
+        return (_HEX * 4)[: 2 * int(size[1])] or _HEX
     cut = re.search(r"(?:\[0?:|slice\(0, *)(\d+)[\])]$", value.node.text)
     return sample[: int(cut[1]) or None] if cut else sample
 
@@ -61,7 +66,15 @@ def _trail(tracer: Tracer, node: Node, frame: Frame | None, seen: set[Node]) -> 
     yield node
     for value in tracer.resolve(node, frame):
         yield from _trail(tracer, value.node, value.frame, seen)
-    # A record that is looked up or made with a clock's help still has a fixed id.
-    if not (last_name(node) in ("id", "pk") and not isinstance(node, Name)):
-        for child in children(node):
+    # A record that was made with a clock's help can still have a fixed field.
+    if not isinstance(node, Member) or node.name in _FORMS:
+        receiver = [node.callee.owner] if isinstance(node, Call) and isinstance(node.callee, Member) else []
+        for child in (*children(node), *receiver):
             yield from _trail(tracer, child, frame, seen)
+
+
+def _is_source(call: Call) -> bool:
+    """Not `meeting.time()`, and not `next(rows)`."""
+    if call.name == "time" and isinstance(call.callee, Member):
+        return last_name(call.callee.owner).strip("_") in ("time", "loop", "clock")
+    return call.name != "next" or any(_SEQUENCE.search(last_name(each)) for each in call.arguments)
