@@ -8,7 +8,7 @@ import pytest
 from node.helpers import audit, mutant, snapshot, verdicts
 from redproof.sources import decode, edited
 from sample.conftest import redis_url  # noqa: F401
-from support import SAMPLE
+from support import SAMPLE, read_results, redproof
 
 pytestmark = pytest.mark.external
 JEST_PROJECT = Path(__file__).with_name("jest_project")
@@ -76,21 +76,21 @@ def test_the_lenient_jest_suite_catches_nothing(make):
     root = make("ts-jest", {}, JEST_PROJECT)
     before = snapshot(root)
 
-    judged = audit(root, jest_mutants(root), "lenient")
+    judged = audit(root, jest_mutants(root), "tests/lenient")
 
     assert verdicts(judged) == ["pinned", "unreached", "missed"]
     [red] = judged[0].red
     assert red.test == "tests/lenient.test.ts::a receipt > is queued"
     assert (red.exception, red.path, red.line) == ("AssertionError", "tests/lenient.test.ts", 10)
     assert snapshot(root) == before
-    assert_lawful(root, judged, "lenient", "--coverage=false")
+    assert_lawful(root, judged, "tests/lenient", "--coverage=false")
 
 
 @pytest.mark.parametrize("plain", [False, True])
 def test_the_strict_jest_suite_catches_all(make, plain):
     root = make("ts-jest", {}, JEST_PROJECT)
 
-    judged = audit(root, jest_mutants(root), "strict", plain=plain)
+    judged = audit(root, jest_mutants(root), "tests/strict", plain=plain)
 
     assert [each.guards for each in judged] == [
         ("tests/strict.test.js::a receipt > is accepted",),
@@ -117,3 +117,21 @@ def test_tsc_serves_as_a_check(make):
     [judged] = audit(root, [number], "tests/lenient")
 
     assert judged.guards == ("check:types",)
+
+
+def test_a_patch_is_replayed_by_the_command(make):
+    patch = """\
+        --- a/src/refunds.js
+        +++ b/src/refunds.js
+        @@ -3,3 +3,3 @@
+         exports.queueRefund = async (queue, order) => {
+        -  await queue.add("refund", { order }, { jobId: "refund:" + order });
+        +  await queue.add("refund", { order }, { jobId: "refund-" + order });
+         };
+    """
+    root = make("ts-jest", {"fix.patch": patch}, JEST_PROJECT)
+
+    done = redproof("replay", "fix.patch", "--", "tests/strict", cwd=root)
+
+    assert done.returncode == 0, done.stderr
+    assert read_results(root)["mutants"][0]["guards"] == ["tests/strict.test.js::a refund > is accepted"]

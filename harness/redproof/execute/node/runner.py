@@ -87,18 +87,19 @@ class NodeRunner:
         self._session.close()
 
     def _run(self, edits: Sequence[Edit], files: set[str] | None, *, warm: bool) -> Run:
-        had_turn, was_open = self._known.shares(files), warm and self._session.is_open
+        shares, was_open = self._known.shares(files), warm and self._session.is_open
         ending = self.follow(edits, files, warm=warm)
         journal, run = ending.journal, run_of(ending, self.sandbox.root)
-        if not had_turn and (sharing := self.sharing(journal)):
+        if not shares and (sharing := self.sharing(journal)):
             self._known.shared |= {"", *sharing} if files and sharing.isdisjoint(files) else sharing
-            return self._run(edits, files, warm=warm)
+            # It ran out of turn. A red will be repeated anyway.
+            return run if run.red else self._run(edits, files, warm=warm)
         if run.problem:
             self.close()  # a compiler may remember the broken file
             return self._run(edits, files, warm=warm) if was_open else run
         if warm and not journal.complete and not run.hang:  # the script's own workers may outlive a crash
             return self._run(edits, None, warm=False)
-        is_apart = not had_turn and all(done.clean_slate for done in journal.of("done"))
+        is_apart = not shares and all(done.clean_slate for done in journal.of("done"))
         is_timely = run.complete and not any("timed out" in failure.message for failure in run.red)
         return replace(run, vouched=is_apart and is_timely)
 

@@ -17,7 +17,7 @@ _ALIAS = re.compile(r"\s*(?:npm run(?:-script)?|pnpm(?: run)?|yarn(?: run)?) +([
 _BY_PATH = re.compile(r"node_modules/(?:(jest)(?:-cli)?/bin/jest(?:\.js)?|(vitest)/vitest\.mjs)")
 # Variables, then programs that only set up an environment, then the framework.
 _ONE_RUN = re.compile(
-    r"""\s*(\w+=("[^"]*"|'[^']*'|\S*)\s+)*((cross-env|env|env-cmd|dotenv|dotenvx|npx|node)\s[^&;|`\n]*?)?"""
+    r"""\s*(\w+=("[^"]*"|'[^']*'|[^\s&;|`]*)\s+)*((cross-env|env|env-cmd|dotenv|dotenvx|npx|node)\s[^&;|`\n]*?)?"""
     r"""(?<![\w:-])(vitest|jest)(\s("[^"]*"|'[^']*'|[^&;|`\n"'])*)?"""
 )
 _NPM_PLACEHOLDER = "no test specified"
