@@ -130,7 +130,7 @@ def test_a_flaky_test_is_no_guard(small, tmp_path):
         import fs from "node:fs";
         import {{ jobId }} from "../src/ids.js";
         test("fails once", () => {{
-          if (jobId(1).includes(":") && fs.mkdirSync("{tmp_path}/failed", {{ recursive: true }})) throw "once";
+          if (jobId(1).includes(":") && fs.mkdirSync("{tmp_path}/failed", {{ recursive: true }})) throw 1;
         }});
     """
     root = small(IDS | {"tests/ids.test.js": test})

@@ -28,7 +28,7 @@ function note(kind, details = {}) {
 process.redproofMark = (mark, scope) => {
   const titles = [];
   let task = scope.__vitest_worker__?.current;
-  for (; task && !task.filepath; task = task.suite) titles.unshift(task.name);
+  for (; task && !task.filepath; task = task.suite) if (task.name) titles.unshift(task.name);
   note("mark", { mark, test: titles.join(" ") || (scope[JEST_STATE]?.state?.currentTestName ?? "") });
 };
 
