@@ -45,7 +45,9 @@ def redproof(programs, subject, project, run):
 
 def mutmut(programs, subject, project, run):
     with open(project / "pyproject.toml", "a") as settings:
-        settings.write(f'\n[tool.mutmut]\nsource_paths = ["{subject.source}"]\nalso_copy = ["{subject.tests}"]\n')
+        settings.write(
+            f'\n[tool.mutmut]\nsource_paths = ["{subject.source}"]\nalso_copy = ["{subject.tests}"]\n'
+        )
     measured = run([programs / "mutmut", "run", "--max-children", "2"])
     files = (json.loads(file.read_bytes()) for file in project.glob("mutants/**/*.meta"))
     return measured, sum(code not in NOT_RUN for file in files for code in file["exit_code_by_key"].values())
@@ -90,7 +92,9 @@ def main():
     options.keep = options.keep.absolute()
 
     print("| Subject | Tool | Mutants run | Seconds | A second | Largest process, MB |\n" + "|---" * 6 + "|")
-    rates = [{tool: rate_of(tools[tool], name, options) for tool in options.tools} for name in options.subjects]
+    rates = [
+        {tool: rate_of(tools[tool], name, options) for tool in options.tools} for name in options.subjects
+    ]
     for peer in set(options.tools) - {"redproof"}:
         if ratios := [each["redproof"] / each[peer] for each in rates if each.get("redproof") and each[peer]]:
             listed = ", ".join(f"{ratio:.1f}" for ratio in ratios)

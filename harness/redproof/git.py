@@ -71,25 +71,21 @@ def project_prefix(root: Path) -> str:
         return ""
 
 
-def changed_lines(root: Path, ref: str) -> dict[str, frozenset[int]]:
-    """The lines of today's working files that differ from the merge base of `ref` and HEAD."""
+def contents_before(root: Path, ref: str) -> dict[str, bytes | None]:
+    """Each working file that differs from the merge base of `ref` and HEAD, as it was there; None if new.
+
+    Includes files outside of `root`, whose paths start with `..`.
+    """
     base = merge_base(root, ref)
-    patch = _git(root, "diff-index", "-p", "-U0", "--no-renames", "--no-prefix", "--relative", base, "--")
-    changed = {}
-    for section in re.split(rb"(?m)^diff --git ", patch)[1:]:
-        name_twice = section.partition(b"\n")[0]
-        path = unquoted(name_twice[: len(name_twice) // 2])
-        count = _line_count(root / path)
-        spans = (new or range(new.start - 1, new.start + 1) for _, new in _hunks(section))
-        changed[path] = frozenset(index + 1 for span in spans for index in span if 0 <= index < count)
-    for path in _fields(root, "ls-files", "-z", "--others", "--exclude-standard"):
-        changed[path] = frozenset(range(1, _line_count(root / path) + 1))
-    return changed
+    suspects = _changed_files(root, "diff-index", base)  # `git diff` is more exact, but writes to the index
+    paths = {path for each in suspects for path in (each.old_path, each.path)}
+    before = dict.fromkeys(_fields(root, "ls-files", "-z", "--others", "--exclude-standard"))
+    before |= {path: file_in(root, base, path) for path in paths}
+    return {path: old for path, old in before.items() if old != _content(root / path)}
 
 
-def file_at(root: Path, ref: str, path: str) -> bytes | None:
-    """A file at the merge base of `ref` and HEAD."""
-    return file_in(root, merge_base(root, ref), path)
+def _content(file: Path) -> bytes | None:
+    return file.read_bytes() if file.is_file() and os.access(file, os.R_OK) else None
 
 
 def file_in(root: Path, commit: str, path: str) -> bytes | None:
@@ -146,14 +142,6 @@ def _changed_files(root: Path, *command: str) -> list[ChangedFile]:
         paths = [posixpath.relpath(f"/{next(fields)}", here) for _ in range(2 if status[0] == "R" else 1)]
         files.append(ChangedFile(status[0], paths[0], paths[-1]))
     return files
-
-
-def _line_count(file: Path) -> int:
-    """Zero for whatever is not a text file."""
-    if file.is_symlink() or not file.is_file() or not os.access(file, os.R_OK):
-        return 0
-    with file.open("rb") as stream:
-        return 0 if b"\0" in stream.peek() else sum(1 for _ in stream)
 
 
 def _is_shallow(root: Path) -> bool:

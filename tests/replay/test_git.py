@@ -5,14 +5,14 @@ import os
 import pytest
 
 from redproof.errors import UsageError
-from redproof.git import changed_lines, file_at
+from redproof.git import contents_before
 from replay.helpers import BUGGY, FIXED, commit, git, history, replayed, snapshot
 from support import write_project
 
 FIVE = "1\n2\n3\n4\n5\n"
 
 
-def test_committed_staged_unstaged_and_untracked_lines_count(tmp_path):
+def test_committed_staged_unstaged_and_untracked_files_count(tmp_path):
     commit(tmp_path, dict.fromkeys(["a.py", "b.py", "c.py", "same.py"], FIVE) | {".gitignore": "*.log"})
     commit(tmp_path, {"a.py": FIVE.replace("2", "x")})
     write_project(tmp_path, {"b.py": FIVE + "6\n7\n"})
@@ -20,17 +20,16 @@ def test_committed_staged_unstaged_and_untracked_lines_count(tmp_path):
     write_project(tmp_path, {"c.py": "0\n" + FIVE, "new/d.py": "1\n2", "e.log": "1"})
     os.utime(tmp_path / "same.py", (0, 0))
     before = snapshot(tmp_path)
-    assert changed_lines(tmp_path, "HEAD~") == {"a.py": {2}, "b.py": {6, 7}, "c.py": {1}, "new/d.py": {1, 2}}
+    assert contents_before(tmp_path, "HEAD~") == dict.fromkeys(["a.py", "b.py", "c.py"], FIVE.encode()) | {
+        "new/d.py": None
+    }
     assert snapshot(tmp_path) == before
 
 
-def test_a_deletion_marks_the_lines_on_both_sides(tmp_path):
-    commit(tmp_path, dict.fromkeys(["top", "middle", "end", "gone", "binary"], FIVE))
-    changes = {"top": FIVE[2:], "middle": "1\n2\n5\n", "end": FIVE[:-2], "gone": None, "binary": b"\0\n"}
-    commit(tmp_path, changes)
-    write_project(tmp_path, {"new.bin": b"\0\n"})
-    empty = dict.fromkeys(["gone", "binary", "new.bin"], frozenset())
-    assert changed_lines(tmp_path, "HEAD~") == {"top": {1}, "middle": {2, 3}, "end": {4}} | empty
+def test_a_renamed_file_is_one_that_is_gone_and_one_that_is_new(tmp_path):
+    commit(tmp_path, {"old.py": FIVE})
+    commit(tmp_path, {"old.py": None, "new.py": FIVE})
+    assert contents_before(tmp_path, "HEAD~") == {"old.py": FIVE.encode(), "new.py": None}
 
 
 def test_work_on_the_other_branch_does_not_count(tmp_path):
@@ -39,9 +38,7 @@ def test_work_on_the_other_branch_does_not_count(tmp_path):
     commit(tmp_path, {"a.py": "main\n"})
     git(tmp_path, "switch", "topic")
     commit(tmp_path, {"b.py": FIVE + "6\n", "c.py": ""})
-    assert changed_lines(tmp_path, "main") == {"b.py": {6}, "c.py": set()}
-    assert file_at(tmp_path, "main", "a.py") == FIVE.encode()
-    assert file_at(tmp_path, "main", "c.py") is None
+    assert contents_before(tmp_path, "main") == {"b.py": FIVE.encode(), "c.py": None}
 
 
 def test_odd_names_and_git_settings_change_nothing_in_a_subfolder(tmp_path, monkeypatch):
@@ -51,13 +48,13 @@ def test_odd_names_and_git_settings_change_nothing_in_a_subfolder(tmp_path, monk
     for setting in [("color.ui", "always"), ("diff.external", "false"), ("diff.context", "9")]:
         git(tmp_path, "config", *setting)
     monkeypatch.setenv("GIT_DIR", str(tmp_path / ".git"))
-    assert changed_lines(tmp_path / "my api", "HEAD~") == {name: {6} for name in names}
-    assert {file_at(tmp_path / "my api", "HEAD~", name) for name in names} == {FIVE.encode()}
-    assert file_at(tmp_path / "my api", "HEAD~", "sub") is None
+    assert contents_before(tmp_path / "my api", "HEAD~") == dict.fromkeys(
+        [*names, "../other.py"], FIVE.encode()
+    )
 
 
 @pytest.mark.parametrize("ref", ["nowhere", "--output=stolen", "--all", "", "^HEAD", "HEAD:app.py", "a\0b"])
-@pytest.mark.parametrize("command", [changed_lines, replayed])
+@pytest.mark.parametrize("command", [contents_before, replayed])
 def test_a_ref_that_is_no_commit_is_refused(tmp_path, command, ref):
     commit(tmp_path, {"app.py": BUGGY})
     with pytest.raises(UsageError, match=r"knows no commit.*git fetch"):
@@ -71,16 +68,16 @@ def test_a_shallow_clone_is_told_how_to_get_the_history(tmp_path):
     with pytest.raises(UsageError, match="--unshallow"):
         replayed(tmp_path / "clone", "HEAD")
     with pytest.raises(UsageError, match="--unshallow"):
-        changed_lines(tmp_path / "clone", "HEAD~")
+        contents_before(tmp_path / "clone", "HEAD~")
 
 
 def test_a_folder_without_a_repository_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("GIT_CEILING_DIRECTORIES", str(tmp_path.parent))
     with pytest.raises(UsageError, match="git cannot read the history of"):
-        changed_lines(tmp_path, "main")
+        contents_before(tmp_path, "main")
 
 
 def test_a_missing_git_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     with pytest.raises(UsageError, match="needs git"):
-        changed_lines(tmp_path, "main")
+        contents_before(tmp_path, "main")

@@ -28,9 +28,9 @@ def main(options: Namespace) -> Exit:
         use_cache=not options.no_cache,
     )
     check_class_names(project, request)
-    conclusion = Conclusion(
-        options, options.out or options.project / DEFAULT_OUT, project.settings.fail_under
-    )
+    # A look at one mutant must not replace the report that it came from.
+    out = options.out or options.project / DEFAULT_OUT / ("only" if request.only else "")
+    conclusion = Conclusion(options, out, project.settings.fail_under)
     with terminal.progress() as progress:
         results = Audit(project, request, progress).run()
     status = conclusion.reach(results, project.root)

@@ -1,14 +1,17 @@
 """Takes mutants through a suite and the checks, and yields the evidence on each."""
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
+from contextlib import closing, suppress
+from pathlib import Path
 
 from redproof.evidence import Evidence
 from redproof.execute.checks import Checks
 from redproof.execute.examination import Examiner
 from redproof.execute.pool import Pool, Worker
-from redproof.execute.trials import PostponedError, Suite, Trial
+from redproof.execute.sandbox import ClosingError
+from redproof.execute.trials import Incremental, Memory, PostponedError, Suite, Trial
 from redproof.execute.workspace import Workspace
 from redproof.model import CHECK_PREFIX, Mutant
 
@@ -30,7 +33,36 @@ class Engine:
         self._pool = Pool(workspace, suite, jobs)
         self._began = time.monotonic()
         self._surveyor: Future[Worker] = Future()
+        self._workspace = workspace
+        self._memory: Memory | None = None
         workspace.start_thread(self._survey)
+
+    def follow_change(
+        self, before: Mapping[str, bytes | None]
+    ) -> Callable[[Sequence[Mutant]], Sequence[Mutant]]:
+        """Returns a function that, after `prepare`, keeps the mutants that the change can affect."""
+        suite = self.suite
+        if not isinstance(suite, Incremental):
+            return lambda mutants: mutants if before else ()
+
+        def survey() -> None:
+            with suppress(ClosingError, OSError), closing(self._pool.take_new()) as worker:
+                worker.sandbox.turn_back(before)
+                suite.survey_earlier(worker.runner)
+
+        def affected(mutants: Sequence[Mutant]) -> Sequence[Mutant]:
+            surveying.join()
+            return suite.affected_by(before, mutants)
+
+        surveying = self._workspace.start_thread(survey)
+        return affected
+
+    def use_memory(self, folder: Path, *, full_matrix: bool) -> None:
+        if isinstance(self.suite, Incremental):
+            self._memory = self.suite.memory(folder, full_matrix=full_matrix)
+
+    def inputs(self) -> list[str] | None:
+        return self.suite.inputs() if isinstance(self.suite, Incremental) else None
 
     def prepare(self, mutants: Sequence[Mutant]) -> None:
         spare = self._pool.take() if self._pool.jobs > 1 and len(mutants) > 1 else None
@@ -45,12 +77,17 @@ class Engine:
         self, mutants: Sequence[Mutant], *, full_matrix: bool, plain: bool = False
     ) -> Iterator[tuple[Mutant, Evidence]]:
         examiner = Examiner(self.suite, self.unsteady, full_matrix=full_matrix, plain=plain)
+        memory = None if plain else self._memory
 
         def work(worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | None]:
-            try:
-                evidence = examiner.examine(worker.runner, mutant)
-            except PostponedError:
-                return mutant, None
+            evidence = memory and memory.recall(mutant)
+            if not evidence:
+                try:
+                    evidence = examiner.examine(worker.runner, mutant)
+                except PostponedError:
+                    return mutant, None
+                if memory:
+                    memory.remember(mutant, evidence)
             return mutant, self.checks.added_to(evidence, worker.sandbox, mutant)
 
         while mutants:
@@ -87,6 +124,8 @@ class Engine:
 
     def close(self) -> None:
         self._pool.close()
+        if self._memory:
+            self._memory.close()
 
     def _survey(self) -> None:
         try:

@@ -22,6 +22,9 @@ class Worker:
         self.sandbox = workspace.new_sandbox()
         self.runner = suite.runner(self.sandbox, lambda: self.on_idle())
 
+    def close(self) -> None:
+        self.runner.close()
+
 
 class Pool:
     def __init__(self, workspace: Workspace, suite: Suite, jobs: int) -> None:
@@ -34,14 +37,17 @@ class Pool:
         try:
             return self._resting.popleft()
         except IndexError:
-            return Worker(self._workspace, self._suite)
+            return self.take_new()
+
+    def take_new(self) -> Worker:
+        return Worker(self._workspace, self._suite)
 
     def give_back(self, worker: Worker) -> None:
         self._resting.append(worker)
 
     def close(self) -> None:
         for worker in self._resting:
-            worker.runner.close()
+            worker.close()
 
     def map(self, work: Callable[[Worker, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
         """Items are started in order, and their results come as they are ready."""

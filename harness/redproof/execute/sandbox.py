@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
@@ -64,6 +64,16 @@ class Sandbox:
                     self._write(path, stored[path])
                     time = os.stat(self.pristine / path).st_mtime_ns
                     os.utime(self.root / path, ns=(time, time))
+
+    def turn_back(self, before: Mapping[str, bytes | None]) -> None:
+        """Gives files their earlier content for good; None removes one."""
+        for path, content in before.items():
+            file = self.root / path
+            if file.parent.resolve().is_relative_to(self.root):  # never through a link
+                janitor.remove(file)
+                if content is not None:
+                    file.parent.mkdir(parents=True, exist_ok=True)
+                    file.write_bytes(content)
 
     def end_turn(self) -> None:
         """A run takes the lock itself. It is released here, once whatever the run started is gone."""

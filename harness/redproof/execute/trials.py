@@ -1,8 +1,10 @@
 """What the engine asks of a test framework, and what it gets back."""
 
-from collections.abc import Callable, Sequence
-from typing import Protocol
+from collections.abc import Callable, Mapping, Sequence
+from pathlib import Path
+from typing import Protocol, runtime_checkable
 
+from redproof.evidence import Evidence
 from redproof.execute.sandbox import Sandbox
 from redproof.model import Edit, Failure, Mutant, Note, Record, Test
 
@@ -68,3 +70,28 @@ class Suite(Protocol):
 
     def rank(self, mutant: Mutant) -> float:
         """Mutants are handed to runners in rising order of this."""
+
+
+class Memory(Protocol):
+    def recall(self, mutant: Mutant) -> Evidence | None:
+        """The evidence of an earlier run, if nothing that it depends on has changed."""
+
+    def remember(self, mutant: Mutant, evidence: Evidence) -> None: ...
+
+    def close(self) -> None: ...
+
+
+@runtime_checkable
+class Incremental(Protocol):
+    """A suite that can tell what its verdicts depend on. All but `survey_earlier` come after `prepare`."""
+
+    def inputs(self) -> list[str]:
+        """The files and folders outside of the project that the tests use."""
+
+    def memory(self, folder: Path, *, full_matrix: bool) -> Memory: ...
+
+    def survey_earlier(self, runner: Runner) -> None:
+        """The runner's sandbox holds the project as it was before the change."""
+
+    def affected_by(self, before: Mapping[str, bytes | None], mutants: Sequence[Mutant]) -> Sequence[Mutant]:
+        """`before` has the old content of each changed file, or None for a new one."""

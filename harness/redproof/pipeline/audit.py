@@ -1,24 +1,30 @@
 """One run, from a project to its results."""
 
-import hashlib
+from __future__ import annotations
+
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from pathlib import Path
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from redproof import shards
+from redproof import git, shards
+from redproof.cache import cache_folder, digest
 from redproof.errors import NothingJudgedError, UsageError
 from redproof.evidence import Evidence
-from redproof.execute.engine import Engine
-from redproof.execute.suites import start_engine
-from redproof.execute.workspace import Workspace
 from redproof.judge import judge
 from redproof.model import Discovery, Judged, Mutant, Note, Results, Source, Test
 from redproof.pipeline.finding import find
+from redproof.pipeline.memo import Memo
 from redproof.pipeline.request import Progress, Request
 from redproof.project import CODE_SUFFIXES, Project
 from redproof.sources import decode
+
+if TYPE_CHECKING:
+    from redproof.execute.engine import Engine
+    from redproof.execute.workspace import Workspace
 
 
 class Audit:
@@ -35,27 +41,54 @@ class Audit:
     def run(self) -> Results:
         """After an interrupt, the results hold what was judged by then, and are marked as partial."""
         began = time.monotonic()
-        request = self._request
-        with closing(Workspace(self._project)) as workspace:
-            args = (*self._project.settings.test_args, *request.test_args)
+        project, request = self._project, self._request
+        folder = cache_folder(project) if request.use_cache and not request.verify else None
+        memo = folder and Memo(folder, project, request)
+        if memo and (results := memo.recall()):
+            return replace(results, seconds=round(time.monotonic() - began, 2))
+
+        from redproof.execute.suites import start_engine
+        from redproof.execute.workspace import Workspace
+
+        before = _changes_since(project, request.since) if request.since else None
+        with closing(Workspace(project)) as workspace:
+            args = (*project.settings.test_args, *request.test_args)
             with closing(start_engine(workspace, request.python, args, request.jobs)) as engine:
                 try:
-                    self._work(workspace, engine)
+                    self._work(engine, self._prepare(workspace, engine, before), folder)
                     partial = False
                 except KeyboardInterrupt:
                     partial = True
-        return replace(self._results(engine), partial=partial, seconds=round(time.monotonic() - began, 2))
+        results = replace(self._results(engine), partial=partial, seconds=round(time.monotonic() - began, 2))
+        if memo and not (partial or engine.unsteady) and (inputs := engine.inputs()):
+            memo.remember(results, inputs)
+        return results
 
-    def _work(self, workspace: Workspace, engine: Engine) -> None:
+    def _prepare(
+        self, workspace: Workspace, engine: Engine, before: Mapping[str, bytes | None] | None
+    ) -> Sequence[Mutant]:
+        """Returns the mutants that this run, or this shard of it, is to judge."""
         self._progress.stage("Finding mutants, and running the unchanged suite")
+        keep_affected = None if before is None else engine.follow_change(before)
         self._found = find(self._project, self._request)
-        self._chosen = self._choose()
+        self._chosen = self._found.mutants
+        if not keep_affected:
+            self._require_mutants()
+        engine.prepare([mutant for mutant in self._chosen if mutant.ignored is None])
+        if keep_affected:
+            self._chosen = keep_affected(self._chosen)
+            share = f"{len(self._chosen)} of {len(self._found.mutants)} mutants"
+            told = f"the change since {self._request.since} can affect {share}"
+            self._notes.append(Note(kind="run", message=told))
         mutants = shards.pick(self._chosen, self._request.shard) if self._request.shard else self._chosen
         self._sources = _sources(workspace, mutants, self._found)
+        return mutants
+
+    def _work(self, engine: Engine, mutants: Sequence[Mutant], cache: Path | None) -> None:
         self._evidence |= {mutant: Evidence() for mutant in mutants if mutant.ignored is not None}
         active = [mutant for mutant in mutants if mutant.ignored is None]
-        engine.prepare(active)
-
+        if cache:
+            engine.use_memory(cache, full_matrix=self._request.full_matrix)
         self._examine(engine, active, "Running mutants", plain=False)
         self._progress.stage("Looking for flaky tests")
         engine.expose_unsteady_tests(list(self._evidence.values()))
@@ -67,9 +100,8 @@ class Audit:
         if self._request.verify:
             self._verify(engine, active)
 
-    def _choose(self) -> Sequence[Mutant]:
-        mutants = self._found.mutants
-        if not mutants:
+    def _require_mutants(self) -> None:
+        if not self._found.mutants:
             reasons = "".join(
                 f"\n  {note.path + ': ' if note.path else ''}{note.message}" for note in self._found.notes
             )
@@ -77,7 +109,6 @@ class Audit:
             raise NothingJudgedError(
                 f"found nothing to mutate in {len(self._project.sources)} files.{hint}{reasons}"
             )
-        return mutants
 
     def _examine(self, engine: Engine, mutants: Sequence[Mutant], stage: str, *, plain: bool) -> None:
         if not mutants:
@@ -132,6 +163,11 @@ class Audit:
         )
 
 
+def _changes_since(project: Project, ref: str) -> dict[str, bytes | None]:
+    before = git.contents_before(project.root, ref)
+    return {path: content for path, content in before.items() if not project.is_left_out(project.root / path)}
+
+
 def _told(judged: Judged) -> str:
     return f"{judged.verdict} by {', '.join(judged.guards)}" if judged.guards else judged.verdict
 
@@ -149,6 +185,5 @@ def _sources(workspace: Workspace, mutants: Sequence[Mutant], found: Discovery) 
 
 def _fingerprint(project: Project, mutants: Sequence[Mutant], request: Request) -> str:
     """Code alone counts: each machine of a CI matrix has logs and other files of its own."""
-    code = [(path, digest) for path, digest in project.digests.items() if path.endswith(CODE_SUFFIXES)]
-    chosen = [mutant.id for mutant in mutants]
-    return hashlib.sha256(repr((code, chosen, request.test_args, project.settings)).encode()).hexdigest()[:16]
+    code = [each for each in project.digests.items() if each[0].endswith(CODE_SUFFIXES)]
+    return digest(code, [mutant.id for mutant in mutants], request.test_args, project.settings)

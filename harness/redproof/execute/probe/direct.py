@@ -121,7 +121,9 @@ def _has_no_class_set_up(case: Any) -> bool:
 
 def _names_used(case: type) -> Iterable[tuple[str, ...]]:
     own = (base for base in case.__mro__ if base is not unittest.TestCase)
-    return (each.__code__.co_names for base in own for each in vars(base).values() if inspect.isfunction(each))
+    return (
+        each.__code__.co_names for base in own for each in vars(base).values() if inspect.isfunction(each)
+    )
 
 
 class _Outcome(unittest.TestResult):

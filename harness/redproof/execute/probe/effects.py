@@ -10,6 +10,7 @@ from stat import S_ISCHR
 from types import CodeType
 from typing import Any
 
+from .footprint import new_footprint
 from .journal import Journal
 from .places import Places
 
@@ -44,6 +45,8 @@ class Effects:
         # Module code as it was really run, and files whose code objects were copied.
         self.executed: dict[str, list[CodeType]] = {}
         self.cloned: set[str] = set()
+        self.footprint = new_footprint()
+        self.files_read: set[str] = set()
 
         handlers: dict[str, Callable[..., None]] = {
             "open": self._opened,
@@ -98,6 +101,16 @@ class Effects:
         written, self.written = self.written, {}
         return any(existed or lexists(path) for path, existed in written.items())
 
+    def note_what_was_used(self) -> None:
+        called = self.footprint.called()
+        if called is not None:  # a copy of a function's code is not watched
+            for path in filter(None, map(self._places.of_code, self.cloned)):
+                called[path] = self.footprint.every_function(path)
+        self._journal.note(called=called, files_read=self.project_files_read())
+
+    def project_files_read(self) -> list[str]:
+        return list(filter(None, map(self._places.relative, self.files_read)))
+
     def disregard_tmp_path(self, folder: str) -> None:
         """No later test looks into this test's `tmp_path`, or at pytest's bookkeeping around it."""
         self.written = {
@@ -110,16 +123,19 @@ class Effects:
     def _opened(self, path: Any, mode: str | None, flags: int) -> None:
         if isinstance(path, int):
             return
+        name = os.path.abspath(os.fsdecode(path))
+        source = self._places.source_of(name)
+        if not flags & os.O_WRONLY and (source or not name.endswith(".pyc")):
+            self.files_read.add(self._places.copy + source if source else name)
         if flags & _WRITING:
             self._changing(path)
-        elif (name := os.fsdecode(path)).endswith((".py", ".pyc")):
-            source = self._places.source_of(os.path.abspath(name))
-            if source:
-                self.on_source_opened(source)
+        elif source:
+            self.on_source_opened(source)
 
     def _executing(self, code: object) -> None:
         if isinstance(code, CodeType) and (path := self._places.of_code(code.co_filename)):
             self.executed.setdefault(path, []).append(code)
+            self.footprint.watch(path, code)
 
     def _importing(self, name: str, *_: object) -> None:
         if name in _SILENT_STARTERS:

@@ -16,7 +16,13 @@ from contextlib import suppress
 from typing import Any
 
 _ATOMS = (str, bytes, int, float, complex, bool, type(None))
-_NEVER_ENTERED = (*_ATOMS, types.ModuleType, types.CodeType, types.FrameType, type(vars(abc.ABC)["_abc_impl"]))
+_NEVER_ENTERED = (
+    *_ATOMS,
+    types.ModuleType,
+    types.CodeType,
+    types.FrameType,
+    type(vars(abc.ABC)["_abc_impl"]),
+)
 _CLASS_NAMESPACE = vars(type)["__dict__"].__get__
 _CONTAINERS = {dict, list, set, deque}
 _MACHINERY = {"_pytest", "pytest", "pluggy", "redproof_probe", "__main__"}
@@ -53,6 +59,7 @@ class Snapshot:
 
     def __init__(self, project_folder: str, fixtures: Iterable[object], more: Callable[[], object]) -> None:
         self._more = more
+        self._disregarded: set[int] = set()
         self._objects: list[Any] = []
         self._opaque: list[tuple[Callable[[Any], object], object]] = []
         self._walk(_watched_modules(project_folder), fixtures)
@@ -61,6 +68,10 @@ class Snapshot:
         self._classes = [each for each in self._objects if issubclass(type(each), type)]
         self._references, self._values = self._read()
         self._modules = set(sys.modules)
+
+    def disregard(self, swapped_in: Iterable[object]) -> None:
+        """The mutant's own code is no trace of it."""
+        self._disregarded = set(map(id, swapped_in))
 
     def has_changed(self) -> bool:
         packages = {name.partition(".")[0] for name in sys.modules.keys() ^ self._modules}
@@ -72,7 +83,7 @@ class Snapshot:
         moved = itertools.compress(
             zip(references, self._references, strict=True), map(operator.is_not, references, self._references)
         )
-        return not all(itertools.starmap(_is_same_constant, moved))
+        return not all(id(new) in self._disregarded or _is_same_constant(new, old) for new, old in moved)
 
     def _read(self) -> tuple[list[object], list[object]]:
         for kind in self._classes:
@@ -164,7 +175,10 @@ def _treatment(kind: type) -> tuple[bool, Callable[[Any], object] | None]:
 
 def _noise(namespaces: list[dict[str, Any]]) -> Iterable[object]:
     yield from (namespace.get("__warningregistry__") for namespace in namespaces)
-    yield from (getattr(os.environ, "_data", None), getattr(random, "_inst", None))  # compared by value instead
+    yield from (
+        getattr(os.environ, "_data", None),
+        getattr(random, "_inst", None),
+    )  # compared by value instead
     if logging := sys.modules.get("logging"):
         for logger in (logging.root, *logging.root.manager.loggerDict.values()):
             yield getattr(logger, "_cache", None)

@@ -1,5 +1,6 @@
 """Puts mutated code into functions that are already loaded, where that equals having imported it."""
 
+import ast
 import dis
 import gc
 import warnings
@@ -44,8 +45,13 @@ class Swapper:
         for module in self._effects.executed.get(path, ()):
             if not self._is_faithful(module, path) or module.co_filename in self._effects.cloned:
                 raise UnswappableError
+            old = _outermost_function(module, line)
             new = _outermost_function(_compiled(change["new"], module.co_filename), line)
-            for before, after in _pairs(_outermost_function(module, line), new):
+            if old.co_freevars and not new.co_freevars:  # as when the only `super()` is gone
+                new = _outermost_function(
+                    _compiled(_with_class_cell(change["new"], line), module.co_filename), line
+                )
+            for before, after in _pairs(old, new):
                 for holder in self._held_by(before):
                     if not isinstance(holder, FunctionType) or after is None:
                         raise UnswappableError
@@ -65,12 +71,24 @@ class Swapper:
             self._holders[id(code)] = [
                 holder
                 for holder in gc.get_referrers(code)
-                if type(holder) in _CODE_ATTRIBUTES and getattr(holder, _CODE_ATTRIBUTES[type(holder)]) is code
+                if type(holder) in _CODE_ATTRIBUTES
+                and getattr(holder, _CODE_ATTRIBUTES[type(holder)]) is code
             ]
         return self._holders[id(code)]
 
 
-def _compiled(source: str | bytes, filename: str) -> CodeType:
+def _with_class_cell(source: str, line: int) -> ast.Module:
+    """A mention that is never run makes the method take the cell that its function object has."""
+    tree = ast.parse(source)
+    functions = (ast.FunctionDef, ast.AsyncFunctionDef)
+    for node in ast.walk(tree):
+        if isinstance(node, functions) and node.lineno < line <= (node.end_lineno or 0):
+            node.body += ast.parse("if False: __class__").body
+            break
+    return tree
+
+
+def _compiled(source: str | bytes | ast.Module, filename: str) -> CodeType:
     # A warning from the compiler may be an error to the tests, and only an import would raise it.
     with warnings.catch_warnings(record=True) as raised:
         warnings.simplefilter("always")

@@ -22,6 +22,9 @@ from .places import Places
 from .state import Snapshot
 from .swap import Swapper, Swaps, UnswappableError
 
+if sys.platform != "win32":
+    import resource
+
 _FILE_SIZE_LIMIT = 2**31
 
 
@@ -39,6 +42,7 @@ class Trunk(Course):
         self._swapper = Swapper(places, effects)
         self._target: int | str | None = None
         self._snapshot: Snapshot | None = None
+        self._is_snapshot_checked = False
         effects.on_source_opened = lambda path: self.course.source_opened(path)
         if places.import_roots:
             children.pass_on(places.import_roots)
@@ -61,6 +65,10 @@ class Trunk(Course):
     def may_call_directly(self) -> bool:
         return True
 
+    def finished(self, index: int, item: Any, changed_fixtures: bool) -> None:
+        if changed_fixtures:
+            self._snapshot = None
+
     def failed(self, failure: dict[str, Any]) -> None:
         self.ended()
 
@@ -74,6 +82,8 @@ class Trunk(Course):
         gc.collect(1)
         self._reply(paused=self.forking.is_safe() and not self.effects.shared, wrote=self.effects.wrote)
         self.effects.wrote = False
+        self.effects.footprint.start_afresh()
+        self.effects.files_read.clear()
         for line in self._orders:
             order = json.loads(line)
             if not self.names and order.get("names"):
@@ -85,7 +95,7 @@ class Trunk(Course):
                 self._reply(alike=self._swaps(order["compare"]) is not None)
             elif "advance" in order:
                 self._target = order["advance"]
-                self._snapshot = None
+                self._is_snapshot_checked = False
                 self._swapper.forget_holders()
                 return
             elif self._branch(order):
@@ -98,8 +108,10 @@ class Trunk(Course):
         if swaps is None:
             self._reply(unswappable=True)
             return False
-        if order.get("watch_from_here") and not self._snapshot:
-            self._snapshot = self._new_snapshot()
+        if order.get("watch_from_here") and not self._is_snapshot_checked:
+            if not self._snapshot or self._snapshot.has_changed():
+                self._snapshot = self._new_snapshot()
+            self._is_snapshot_checked = True
         if order["plain"]:
             self._become(order, swaps)
             return True
@@ -143,6 +155,8 @@ class Trunk(Course):
             gc.set_threshold(young, middle, 1000)  # a full collection would copy every page of the trunk
         _limit_output()
         ready = [self._snapshot] if self._snapshot and order["watch_from_here"] else []
+        for snapshot in ready:
+            snapshot.disregard(code for _, code in swaps)
         self.course = Trial(
             self.journal, self.effects, order, lambda: ready.pop() if ready else self._new_snapshot()
         )
@@ -167,8 +181,6 @@ def _take_over(descriptor: int) -> int:
 def _limit_output() -> None:
     """Captured output goes to a file, so a mutant that prints without end would fill the disk."""
     if sys.platform != "win32":
-        import resource
-
         with suppress(ValueError):
             resource.setrlimit(resource.RLIMIT_FSIZE, (_FILE_SIZE_LIMIT, _FILE_SIZE_LIMIT))
         signal.signal(signal.SIGXFSZ, signal.SIG_DFL)

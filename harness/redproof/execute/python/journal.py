@@ -33,7 +33,11 @@ class Event(Record, frozen=True, kw_only=True):
     spawned: bool = False
     queued: bool = False
     shared: bool = False
+    # The first line of each function called, by file.
+    called: dict[str, list[int]] | None = None
+    files_read: tuple[str, ...] = ()
     # From the survey alone.
+    outside_read: tuple[str, ...] = ()
     preloaded: tuple[str, ...] = ()
     opened: str = ""
     forkable: bool = False

@@ -45,7 +45,7 @@ class SourceMap:
 
     def reach(self, edit: Edit, survey: Survey) -> Reach:
         replaced = self._stored[edit.start : edit.end]
-        first, last = self._line(edit.start), self._line(max(edit.start, edit.end - 1))
+        first, last = self.lines_of(edit)
         if not replaced and edit.start == self._line_starts[first - 1] and edit.text[:1].isspace():
             first = max(1, first - 1)  # indented lines put in between two statements may follow either
         holders = [each for each in self.outline.functions if each.first <= first and last <= each.last]
@@ -58,6 +58,12 @@ class SourceMap:
         is_contained = len(statements) == 1 and self._is_within(edit, *statements[0])
         added_lines = edit.text.count("\n") - replaced.count(b"\n")
         return Reach(running, (running if is_contained else around), function, added_lines)
+
+    def lines_of(self, edit: Edit) -> tuple[int, int]:
+        return self._line(edit.start), self._line(max(edit.start, edit.end - 1))
+
+    def start_of(self, line: int) -> int:
+        return self._line_starts[line - 1]
 
     def outermost(self, function: Function) -> Function:
         return next(each for each in self.outline.functions if each.first <= function.first <= each.last)

@@ -11,9 +11,9 @@ from redproof.model import Edit, Mutant, Record
 # Where the trunk can pause: at its start (""), before it first opens a file, or before a test.
 Point = str | int
 START = ""
-# Below this, running the other tests costs about as much as making sure that they can be skipped.
-_WORTH_SKIPPING_SECONDS = 0.03
-_WORTH_SKIPPING_TESTS = 12
+# Watching for traces is worth it where it costs less than this, or less than the tests that it spares.
+# A skipped test is also one that the cached verdict does not depend on.
+_CHEAP_WATCH_SECONDS = 0.02
 
 
 class Route(Record, frozen=True, kw_only=True):
@@ -58,13 +58,13 @@ class Planner:
         return steps
 
     def rank(self, mutant: Mutant) -> int:
-        affected = self._affected(mutant)
+        affected = self.affected(mutant)
         return self.place(self._point(mutant, affected)) if affected else len(self._points)
 
     def route(self, mutant: Mutant | None) -> Route:
         if mutant is None:
             return Route(point=self._forkable_by(0) if hasattr(os, "fork") else None)
-        survey, affected = self._survey, self._affected(mutant)
+        survey, affected = self._survey, self.affected(mutant)
         if not affected:
             return Route(point=None, idle=True)
         point = self._point(mutant, affected)
@@ -76,9 +76,7 @@ class Planner:
         if not leaking:  # what comes after the last affected test matters only if that leaves a trace
             carriers &= (1 << affected.bit_length()) - 1
         skipped = [survey.steps[index + 1].seconds for index in tests_in(window & ~affected & ~carriers)]
-        if len(skipped) < _WORTH_SKIPPING_TESTS and sum(skipped) < _WORTH_SKIPPING_SECONDS * 10:
-            return Route(point=point)
-        if sum(skipped) < _WORTH_SKIPPING_SECONDS:
+        if not skipped or survey.watch_seconds > max(_CHEAP_WATCH_SECONDS, sum(skipped)):
             return Route(point=point)
         return Route(
             point=point,
@@ -100,12 +98,16 @@ class Planner:
             for (path, line), (outer, own) in by_function.items()
         ]
 
+    def shifted(self, edits: tuple[Edit, ...]) -> set[str]:
+        """The files whose lines these edits move."""
+        return {edit.path for edit in edits if edit.path in self._maps and self._reach(edit).added_lines}
+
     def _reach(self, edit: Edit) -> Reach:
         if edit not in self._reaches:
             self._reaches[edit] = self._maps[edit.path].reach(edit, self._survey)
         return self._reaches[edit]
 
-    def _affected(self, mutant: Mutant) -> int:
+    def affected(self, mutant: Mutant) -> int:
         survey = self._survey
         steps = survey.opaque
         for edit in (*mutant.edits, *mutant.twin):

@@ -7,10 +7,11 @@ from typing import Any
 
 from redproof.execute.python.interpreter import Interpreter
 from redproof.execute.python.journal import Journal
-from redproof.execute.python.outcomes import Ending, Outcomes
-from redproof.execute.python.routes import START, Planner, Point, Route
+from redproof.execute.python.knowledge import Knowledge
+from redproof.execute.python.outcomes import Ending
+from redproof.execute.python.routes import START, Point, Route
 from redproof.execute.python.session import Session, kill
-from redproof.execute.python.survey import Survey, first_step
+from redproof.execute.python.survey import first_step
 from redproof.execute.sandbox import Sandbox
 from redproof.execute.trials import PostponedError, Run, Trial
 from redproof.execute.watchdog import Watchdog
@@ -18,15 +19,6 @@ from redproof.model import Edit
 
 _START_UP_SECONDS = 0.5
 _EVERY_TEST: dict[str, Any] = {"reaching": (), "carriers": (), "all_from": 0, "watch_from_here": False}
-
-
-class Knowledge:
-    """What all of a suite's runners know, once it has been surveyed."""
-
-    def __init__(self, survey: Survey, planner: Planner) -> None:
-        self.survey = survey
-        self.planner = planner
-        self.outcomes = Outcomes(survey.names)
 
 
 class PytestRunner:
@@ -70,6 +62,9 @@ class PytestRunner:
         ending = self._follow(self._order(trial, route), trial.edits, self._watch())
         if ending.unswappable:
             return self._postpone(trial)
+        if trial.mutant and known.trails.is_on:
+            shifted = set() if isinstance(route.point, int) else known.planner.shifted(trial.edits)
+            known.trails.of(trial.mutant).add(ending.journal, shifted)
         return known.outcomes.run(ending, route.point, self.sandbox.root)
 
     def close(self) -> None:

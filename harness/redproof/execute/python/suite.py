@@ -2,20 +2,24 @@
 
 import filecmp
 import shutil
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
 
 import msgspec
 
+from redproof.cache import digest
 from redproof.errors import NothingJudgedError, RedSuiteError, UsageError
+from redproof.execute.python.change import affected_by
 from redproof.execute.python.interpreter import Interpreter
 from redproof.execute.python.journal import Journal
+from redproof.execute.python.knowledge import Knowledge
+from redproof.execute.python.memory import PytestMemory
 from redproof.execute.python.reach import Outline, SourceMap
-from redproof.execute.python.routes import Planner
-from redproof.execute.python.runner import Knowledge, PytestRunner
+from redproof.execute.python.runner import PytestRunner
 from redproof.execute.python.survey import Survey, tests_in
+from redproof.execute.python.usage import Usage
 from redproof.execute.sandbox import Sandbox
-from redproof.execute.trials import Runner
+from redproof.execute.trials import Memory, Runner
 from redproof.execute.workspace import Workspace
 from redproof.model import Mutant, Note, Test
 
@@ -31,6 +35,7 @@ class PytestSuite:
         self._args = args
         self.tests: tuple[Test, ...] = ()
         self.notes: tuple[Note, ...] = ()
+        self._earlier: Survey | None = None
         for place, built in interpreter.built_files.items():
             shutil.copy2(built, workspace.pristine / place)
 
@@ -69,7 +74,7 @@ class PytestSuite:
         self._require_loaded(paths)
         outlines = msgspec.convert(runner.ask({"outline": paths})["outlines"], dict[str, Outline])
         maps = {path: SourceMap(path, self._pristine / path, outlines[path]) for path in paths}
-        self.knowledge = Knowledge(self._survey, Planner(self._survey, maps))
+        self.knowledge = Knowledge(self._survey, maps, self._read)
 
     def reaching(self, mutant: Mutant) -> Sequence[str]:
         steps, names = self.knowledge.planner.running(mutant), self._survey.names
@@ -77,6 +82,38 @@ class PytestSuite:
 
     def rank(self, mutant: Mutant) -> float:
         return self.knowledge.planner.rank(mutant)
+
+    def inputs(self) -> list[str]:
+        survey, scratch = self._survey, str(self._pristine.parent)
+        folders = [str(folder) for folder in self._interpreter.search_path]
+        paths = {str(self._interpreter.program), *folders, *survey.loaded, *survey.outside_read}
+        own = {str(self._project.root / root) for root in self._interpreter.import_roots}
+        return [path for path in paths - own if not path.startswith((scratch, "/proc/", "/sys/", "/dev/"))]
+
+    def memory(self, folder: Path, *, full_matrix: bool) -> Memory:
+        file = folder / f"evidence-{digest(self._args)}"
+        options = self._interpreter.program, tuple(self._args)
+        return PytestMemory(
+            file, self._project, self.knowledge, self.inputs(), options, full_matrix=full_matrix
+        )
+
+    def survey_earlier(self, runner: Runner) -> None:
+        assert isinstance(runner, PytestRunner)
+        journal, _ = runner.survey()
+        if journal.complete and not any(failure.collecting for failure in journal.red):
+            self._earlier = Survey(journal)
+
+    def affected_by(self, before: Mapping[str, bytes | None], mutants: Sequence[Mutant]) -> Sequence[Mutant]:
+        neighbours = {str((self._project.root / path).resolve()) for path in before if path.startswith("../")}
+        if not self._earlier or not neighbours.isdisjoint(self.inputs()):
+            return mutants
+        own = {path: content for path, content in before.items() if not path.startswith("../")}
+        earlier = Usage(self._earlier, lambda path: own[path] if path in own else self._read(path), {})
+        return affected_by(own, self._read, earlier, self.knowledge.usage, mutants)
+
+    def _read(self, path: str) -> bytes | None:
+        file = self._pristine / path
+        return file.read_bytes() if file.is_file() else None
 
     def _require_green(self, runner: PytestRunner, journal: Journal, status: int | None) -> None:
         if journal.red and journal.red[0].message == "no tests were collected":

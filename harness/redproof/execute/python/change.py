@@ -1,0 +1,100 @@
+"""Which mutants a change to the project can affect, from the surveys of before and after it."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+
+from redproof.execute.python.units import Unit, Units
+from redproof.execute.python.usage import Usage
+from redproof.model import Mutant
+from redproof.project import is_test_code
+
+_WORD = re.compile(r"\w+")
+
+
+class _SweepingError(Exception):
+    """The change can affect anything."""
+
+
+def affected_by(
+    before: Mapping[str, bytes | None],
+    read: Callable[[str], bytes | None],
+    earlier: Usage,
+    now: Usage,
+    mutants: Sequence[Mutant],
+) -> list[Mutant]:
+    """`before` has the old content of each changed file, and `read` gives today's."""
+    usages = earlier, now
+    try:
+        changed = _changed_units(before, read, usages)
+        exposed = changed.union(*(_run_together_with(changed, usage) for usage in usages))
+    except _SweepingError:
+        return list(mutants)
+
+    def is_affected(mutant: Mutant) -> bool:
+        holders = map(now.holder, mutant.edits)
+        return any(unit.key in exposed if unit else exposed for unit in holders)
+
+    return list(filter(is_affected, mutants))
+
+
+def _changed_units(
+    before: Mapping[str, bytes | None], read: Callable[[str], bytes | None], usages: Sequence[Usage]
+) -> set[str]:
+    changed: set[str] = set()
+    for path, content in before.items():
+        if any(usage.is_data(path) for usage in usages):
+            raise _SweepingError
+        if not path.endswith(".py"):
+            continue
+        old, new = (
+            {unit.key: unit for unit in Units(path, text or b"").all} for text in (content, read(path))
+        )
+        for key in old.keys() | new.keys():
+            versions = [side[key] for side in (old, new) if key in side]
+            if len(versions) == 1 or versions[0].text != versions[1].text:
+                changed.add(key)
+                if len(versions) == 1 or versions[0].head != versions[1].head:
+                    for usage in (each for each in usages if path in each.files):
+                        _add_users(changed, usage, path, versions[-1], set())
+    return changed
+
+
+def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set[str]) -> None:
+    """A statement that runs at import acts through the code that uses its names."""
+    done.add(unit.key)
+    acts_unnamed = unit.binds is None or any(name.startswith("pytest") for name in unit.binds)
+    if usage.is_test_module(path) and (acts_unnamed or not unit.body):
+        changed.update(each.key for each in usage.files[path].all)
+    elif acts_unnamed:
+        raise _SweepingError
+    is_local = usage.is_test_module(path) or (unit.is_import and not path.endswith("__init__.py"))
+    for place in usage.files.keys() & {path} if is_local else usage.files:
+        for user in usage.files[place].all:
+            if user.key in done or (unit.binds or set()).isdisjoint(
+                _WORD.findall(user.text.decode(errors="replace"))
+            ):
+                continue
+            changed.add(user.key)
+            if not user.body:
+                _add_users(changed, usage, place, user, done)
+
+
+def _run_together_with(changed: set[str], usage: Usage) -> set[str]:
+    exposed: set[str] = set()
+    lingers = False
+    for number, (step, calls) in enumerate(zip(usage.survey.steps, usage.calls, strict=True)):
+        met = changed & calls
+        if met and not number:
+            raise _SweepingError
+        if met or lingers or (changed and step.opaque):
+            exposed |= calls
+        lingers |= step.carrier and any(map(_is_fixture_or_helper, met))
+    # A test that guards a function may guard a constant too, or a function that runs at import.
+    at_import = usage.calls[0].union(key for key, unit in usage.units.items() if not unit.body)
+    return exposed | at_import if exposed else exposed
+
+
+def _is_fixture_or_helper(key: str) -> bool:
+    """What it leaves behind, such as a mock, serves the tests that follow."""
+    path, _, name = key.partition("::")
+    return is_test_code(path) and not name.rpartition(".")[2].startswith("test")

@@ -1,0 +1,27 @@
+"""What all of a suite's runners know, once it has been surveyed."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from redproof.execute.python.outcomes import Outcomes
+from redproof.execute.python.reach import SourceMap
+from redproof.execute.python.routes import Planner
+from redproof.execute.python.survey import Survey
+from redproof.execute.python.trail import Trails
+from redproof.execute.python.usage import Usage
+
+
+class Knowledge:
+    def __init__(
+        self, survey: Survey, maps: Mapping[str, SourceMap], read: Callable[[str], bytes | None]
+    ) -> None:
+        self.survey = survey
+        self.planner = Planner(survey, maps)
+        self.outcomes = Outcomes(survey.names)
+        self.trails = Trails()
+        self._maps = maps
+        self._read = read
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.survey, self._read, self._maps)

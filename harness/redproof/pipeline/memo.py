@@ -1,0 +1,54 @@
+"""The results of the last run, which stand for as long as nothing at all has changed."""
+
+import os
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+
+import msgspec
+from msgspec.structs import replace
+
+from redproof import cache
+from redproof.errors import UsageError
+from redproof.model import Record, Results, Verdict
+from redproof.pipeline.request import Request
+from redproof.project import Project
+from redproof.stored import write_atomically
+
+
+class _Validity(Record, frozen=True):
+    key: str
+    # Files and folders outside of the project, with their stamps.
+    inputs: dict[str, str]
+
+
+class Memo:
+    def __init__(self, folder: Path, project: Project, request: Request) -> None:
+        self._file = folder / f"run-{cache.digest(request.test_args, request.classes, request.generic)}"
+        # What git would say of a name is not among the things that are watched.
+        self._applies = not (request.since or request.replay or project.settings.replay)
+        nearby = [str(place / name) for place in (project.root, project.top) for name in (".venv", "venv")]
+        self._key = cache.digest(
+            cache.circumstances(project),
+            replace(request, jobs=1),
+            request.python and os.path.abspath(request.python),
+            cache.stamps(nearby),
+            project.entries,
+            project.digests,
+        )
+
+    def recall(self) -> Results | None:
+        with suppress(OSError, msgspec.DecodeError), self._file.open("rb") as stream:
+            validity = msgspec.json.decode(stream.readline(), type=_Validity)
+            if self._applies and validity.key == self._key and cache.are_current(validity.inputs):
+                return msgspec.json.decode(stream.read(), type=Results)
+        return None
+
+    def remember(self, results: Results, inputs: Iterable[str]) -> None:
+        is_settled = not any(each.verdict in (Verdict.FLAKY, Verdict.ERROR) for each in results.mutants)
+        if self._applies and is_settled and not results.partial:
+            validity = _Validity(self._key, cache.stamps([*inputs, *os.get_exec_path()]))
+            with suppress(UsageError):
+                write_atomically(
+                    self._file, (msgspec.json.encode(validity), b"\n", msgspec.json.encode(results))
+                )

@@ -1,0 +1,137 @@
+"""The cache spares what an edit cannot affect, and never serves a stale verdict."""
+
+import pytest
+
+from engine.trying import audit
+from redproof.execute.examination import Examiner
+from support import write_project
+
+PROJECT = {
+    "app.py": """
+        import installed
+        LIMIT = 10
+
+        def one():
+            return 1
+
+        def two():
+            return 2
+
+        def checked(number):
+            if number > LIMIT:
+                complain()
+            return number
+
+        def complain():
+            raise ValueError
+    """,
+    "test_app.py": """
+        import app, helper
+
+        def test_one():
+            assert app.one() == 1
+
+        def test_two(least):
+            assert app.two() >= least + helper.margin() + int(open("margin.txt").read()) + app.installed.MARGIN
+
+        def test_checked():
+            app.checked(3)
+    """,
+    "conftest.py": "import pytest\n@pytest.fixture\ndef least():\n    return 0\n",
+    "helper.py": "import os\ndef margin():\n    return 0 + int(os.environ.get('MARGIN', 0))\n",
+    "margin.txt": "0",
+    "README.md": "Words.",
+}
+CHANGES = ("return 1", "return 5"), ("return 2", "return 1 + 0"), ("number > LIMIT", "number < LIMIT")
+AT_FIRST = ["caught", "missed", "caught"]
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch):
+    """Runs the project, after an edit if one is given. Returns the verdicts, and which mutants were run."""
+    write_project(tmp_path / "site", {"installed.py": "MARGIN = 0"})
+    monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
+    write_project(tmp_path / "p", PROJECT)
+    examined, examine = [], Examiner.examine
+    monkeypatch.setattr(Examiner, "examine", lambda *args: examined.append(args[2].id) or examine(*args))
+
+    def run(path=None, old="", new="", **request):
+        if path:
+            file = tmp_path / "p" / path
+            file.write_text(file.read_text().replace(old, new, 1) if file.exists() else new)
+        examined.clear()
+        run.results = audit(tmp_path / "p", {}, *CHANGES, use_cache=True, jobs=1, **request)
+        return [str(mutant.verdict) for mutant in run.results.mutants], sorted(examined)
+
+    assert run() == (AT_FIRST, ["m0", "m1", "m2"])
+    return run
+
+
+def test_with_nothing_changed_not_even_pytest_starts(run, monkeypatch):
+    monkeypatch.setattr("subprocess.Popen", None)
+    assert run() == (AT_FIRST, [])
+
+
+def test_prose_and_comments_rerun_nothing_and_lines_follow(run):
+    assert run("README.md", "Words", "More words") == (AT_FIRST, [])
+    assert run("app.py", "def one", "# A comment.\ndef one") == (AT_FIRST, [])
+    assert run("test_app.py", "def test_one", "\n\ndef test_one") == (AT_FIRST, [])
+    assert run.results.mutants[0].red[0].line == 7
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        ("test_app.py", ">= least", ">= 2 + least"),
+        ("conftest.py", "return 0", "return 2"),
+        ("helper.py", "return 0", "return 2"),
+        ("test_new.py", "", "import app\ndef test_exactly():\n    assert app.two() == 2\n"),
+    ],
+    ids=lambda edit: edit[0],
+)
+def test_an_edit_to_test_code_reruns_what_it_can_affect(run, edit):
+    assert run(*edit) == (["caught"] * 3, ["m1"])
+
+
+@pytest.mark.parametrize(
+    "edit", [("margin.txt", "0", "2"), ("../site/installed.py", "0", "2")], ids=lambda e: e[0]
+)
+def test_a_data_file_and_an_installed_package_are_noticed(run, edit):
+    assert run(*edit)[0] == ["caught"] * 3
+
+
+def test_the_environment_is_noticed(run, monkeypatch):
+    monkeypatch.setenv("MARGIN", "2")
+    assert run()[0] == ["caught"] * 3
+
+
+def test_a_function_that_only_the_mutant_calls_is_noticed(run):
+    assert run("app.py", "raise ValueError", "return None") == (["caught", "missed", "missed"], ["m2"])
+
+
+def test_a_constant_is_noticed(run):
+    assert run("app.py", "LIMIT = 10", "LIMIT = 3")[0] == ["caught", "missed", "missed"]
+
+
+def test_a_deleted_test_is_noticed(run):
+    assert run("test_app.py", "def test_one", "def no_longer_one")[0] == ["unreached", "missed", "caught"]
+
+
+def test_an_interrupted_run_resumes(run, monkeypatch):
+    def interrupt(self, done, total):
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch:
+        patch.setattr("engine.trying.Silent.advance", interrupt)
+        _, before = run("app.py", "LIMIT = 10", "LIMIT = 11")
+    assert run.results.partial
+    verdicts, after = run()
+    assert verdicts == AT_FIRST
+    assert "m0" in before
+    assert "m0" not in after
+
+
+def test_a_damaged_cache_is_only_a_miss(run, tmp_path):
+    for file in (tmp_path / "p/.redproof").iterdir():
+        file.write_bytes(b"\xff{")
+    assert run() == (AT_FIRST, ["m0", "m1", "m2"])

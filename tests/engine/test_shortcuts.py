@@ -1,0 +1,59 @@
+"""The law of verdicts, on projects where running less than the whole suite could break it."""
+
+import tomllib
+from pathlib import Path
+
+import pytest
+
+from engine.trying import PADDING, audit, is_red_in_plain_pytest
+
+SHAPES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text())
+
+
+@pytest.mark.parametrize("name", SHAPES)
+def test_the_verdict_is_that_of_plain_pytest(tmp_path, name):
+    shape = SHAPES[name]
+    files = {"app.py": shape["app"], "test_app.py": f"import app, pytest\n{shape['tests']}\n{PADDING}"}
+    (mutant,) = audit(
+        tmp_path, files | {"conftest.py": shape.get("conftest", "")}, shape["change"], jobs=1
+    ).mutants
+    assert mutant.verdict == shape["verdict"]
+    assert is_red_in_plain_pytest(tmp_path, mutant) == (mutant.verdict == "caught")
+
+
+COUNTED = {
+    "app.py": "def one():\n    return 1\n\ndef two():\n    return 2\n",
+    "test_app.py": """
+        import app
+        def test_one(): assert app.one() == 1
+        def test_one_again(): assert app.one() + 1 == 2
+        def test_two(): app.two()
+    """,
+}
+
+
+def test_a_generic_mutant_stops_at_its_first_red_test(tmp_path):
+    (mutant,) = audit(tmp_path, COUNTED, ("return 1", "return 5")).mutants
+    assert mutant.guards == ("test_app.py::test_one",)
+    assert (mutant.red[0].exception, mutant.red[0].line) == ("AssertionError", 3)
+    assert "5 == 1" in mutant.red[0].message
+
+
+def test_the_full_matrix_names_every_red_test_and_the_green_ones(tmp_path):
+    one, two = audit(
+        tmp_path, COUNTED, ("return 1", "return 5"), ("return 2", "return 5"), full_matrix=True
+    ).mutants
+    assert one.guards == ("test_app.py::test_one", "test_app.py::test_one_again")
+    assert (two.verdict, two.green) == ("missed", ("test_app.py::test_two",))
+
+
+def test_a_test_that_fails_alike_on_the_twin_only_pins(tmp_path):
+    pinned, caught = audit(
+        tmp_path, COUNTED, ("return 1", ("return 5", "return 6")), ("return 1", ("return 5", "return 1 + 0"))
+    ).mutants
+    assert (pinned.verdict, caught.verdict) == ("pinned", "caught")
+
+
+def test_verify_agrees_and_says_so(tmp_path):
+    results = audit(tmp_path, COUNTED, ("return 1", "return 5"), ("return 2", "return 5"), verify=True)
+    assert [note.message for note in results.notes] == ["verify: 2 of 2 verdicts agree with the plain run"]

@@ -1,0 +1,72 @@
+"""`--since` runs what a change can affect, which includes a change that only loosens the tests."""
+
+import pytest
+
+from engine.trying import audit
+from replay.helpers import commit
+
+PROJECT = {
+    "limits.py": "MOST = 5\n",
+    "app.py": """
+        import limits
+
+        def one():
+            return 1
+
+        def two():
+            return min(2, limits.MOST)
+
+        def three():
+            return 3
+    """,
+    "test_one.py": "import app\n\ndef test_one():\n    assert app.one() == 1\n",
+    "test_rest.py": """
+        import app
+
+        def test_two(expected):
+            assert app.two() == expected
+
+        def test_three():
+            assert app.three() == 3
+    """,
+    "conftest.py": "import pytest\n\n@pytest.fixture\ndef expected():\n    return 2\n",
+    "README.md": "Words.",
+    "settings.json": "{}",
+}
+CHANGES = ("return 1", "return 9"), ("min(2", "min(9"), ("return 3", "return 9")
+ALL = {"m0": "caught", "m1": "caught", "m2": "caught"}
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "expected"),
+    [
+        ("README.md", "Words", "More", {}),
+        ("app.py", "def two", "# A comment.\ndef two", {}),
+        ("app.py", "return 3", "return 3 + 0", {"m2": "caught"}),
+        ("app.py", "import limits", "import limits\nimport os", {}),
+        ("limits.py", "5", "2", {"m1": "missed"}),
+        ("test_rest.py", "app.three() == 3", "app.three()", {"m2": "missed"}),
+        ("test_rest.py", "app.three() == 3", "True", {"m2": "unreached"}),
+        (
+            "test_rest.py",
+            "def test_three",
+            "import pytest\n@pytest.mark.skip\ndef test_three",
+            {"m1": "caught", "m2": "unreached"},
+        ),
+        ("test_one.py", PROJECT["test_one.py"], None, {"m0": "unreached"}),
+        ("conftest.py", "return 2", "from unittest.mock import ANY\n    return ANY", {"m1": "missed"}),
+        (
+            "conftest.py",
+            "import pytest",
+            "import pytest\ncollect_ignore = ['test_one.py']",
+            ALL | {"m0": "unreached"},
+        ),
+        ("settings.json", "{}", "[]", ALL),
+    ],
+)
+def test_the_mutants_chosen(tmp_path, path, old, new, expected):
+    commit(tmp_path, PROJECT)
+    commit(tmp_path, {path: new and (tmp_path / path).read_text().replace(old, new)})
+    results = audit(tmp_path, {}, *CHANGES, since="HEAD~")
+    assert {mutant.id: mutant.verdict for mutant in results.mutants} == expected
+    assert results.narrowed

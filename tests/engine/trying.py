@@ -1,0 +1,77 @@
+"""Mutants written as text, run through the real pipeline, and through plain pytest for comparison."""
+
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+from unittest import mock
+
+from redproof.discover.generic import GENERIC_CLASS
+from redproof.model import Discovery, Edit, Mutant
+from redproof.pipeline.audit import Audit
+from redproof.pipeline.request import Request, open_project
+from redproof.sources import decode, edited
+from support import write_project
+
+# Enough bystanders that skipping tests is worth it.
+PADDING = "\n".join(f"def test_padding_{number}(): pass" for number in range(3)) + "\n"
+
+
+class Silent:
+    def stage(self, text):
+        pass
+
+    def advance(self, done, total):
+        pass
+
+
+def mutant_of(root, change, number):
+    """`change` is (old, new), in app.py, or (path, old, new). `new` may be a pair: the defect and its twin."""
+    path, old, new = change if len(change) == 3 else ("app.py", *change)
+    stored = (root / path).read_bytes()
+    assert stored.count(old.encode()) == 1, old
+    start = stored.index(old.encode())
+    texts = (new,) if isinstance(new, str) else new
+    defect, *twin = (Edit(path, start, start + len(old.encode()), text) for text in texts)
+    kind = "fixed-job-id" if twin else "generic"
+    line = stored.count(b"\n", 0, start) + 1
+    return Mutant(
+        id=f"m{number}", defect=kind, path=path, line=line, function="", edits=(defect,), twin=(*twin,)
+    )
+
+
+def audit(root, files, *changes, **request):
+    write_project(root, files)
+    mutants = tuple(mutant_of(root, change, number) for number, change in enumerate(changes))
+    found = Discovery(classes=(GENERIC_CLASS,), mutants=mutants)
+    request = Request(**{"jobs": 2, "use_cache": False, "python": sys.executable} | request)
+    with mock.patch("redproof.pipeline.audit.find", return_value=found):
+        return Audit(open_project(root), request, Silent()).run()
+
+
+def verdicts(root, files, *changes, **request):
+    return [str(mutant.verdict) for mutant in audit(root, files, *changes, **request).mutants]
+
+
+def is_red_in_plain_pytest(root, mutant):
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = Path(shutil.copytree(root, Path(scratch, "project")))
+        (copy / mutant.path).write_bytes(
+            edited(decode(mutant.path, (root / mutant.path).read_bytes()), mutant.edits)
+        )
+        command = [sys.executable, "-m", "pytest", "-x", "-q", "-p", "no:cacheprovider"]
+        environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
+        return (
+            subprocess.run(command, cwd=copy, env=environment, capture_output=True, timeout=60).returncode
+            != 0
+        )
+
+
+def processes_in(folder):
+    import psutil
+
+    mentions = lambda process: str(folder) in f"{process.info['cwd']} {process.info['cmdline']}"  # noqa: E731
+    everything = psutil.process_iter(["cwd", "cmdline", "status"])
+    return [each for each in everything if mentions(each) and each.info["status"] != psutil.STATUS_ZOMBIE]
