@@ -12,7 +12,8 @@ from redproof.project import Project
 FOLDER = ".redproof"
 # These differ from one shell or CI job to the next, and say nothing about the code.
 _PASSING_VARIABLES = re.compile(
-    r"_|PWD|OLDPWD|SHLVL|WINDOWID|HYPERFINE_.*|SSH_.*|TMUX.*|.*_SESSION_ID|GITHUB_.*|RUNNER_.*|ACTIONS_.*|CI_.*"
+    r"_|PWD|OLDPWD|SHLVL|WINDOWID|PYTEST_CURRENT_TEST|.*_SESSION_ID"
+    r"|(HYPERFINE|SSH|TMUX|GITHUB|RUNNER|ACTIONS|CI)_.*"
 )
 
 

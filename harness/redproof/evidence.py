@@ -18,3 +18,11 @@ class Evidence(Record, frozen=True, kw_only=True):
     hang: str = ""
     # Why it could not be run, if it could not.
     problem: str = ""
+
+
+def is_echoed(failure: Failure, others: tuple[Failure, ...]) -> bool:
+    """Whether the same test fails in the same way among `others`."""
+    return any(
+        (failure.test, failure.exception, failure.line) == (other.test, other.exception, other.line)
+        for other in others
+    )

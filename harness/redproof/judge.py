@@ -4,7 +4,7 @@ from collections.abc import Set
 
 from msgspec.structs import asdict
 
-from redproof.evidence import Evidence
+from redproof.evidence import Evidence, is_echoed
 from redproof.model import CHECK_PREFIX, REPLAY, Failure, Judged, Mutant, Verdict
 
 _BROKEN_IMPORTS = {"ImportError", "ModuleNotFoundError"}
@@ -30,11 +30,7 @@ def judge(mutant: Mutant, evidence: Evidence, unsteady: Set[str] = frozenset()) 
 def _is_guard(mutant: Mutant, failure: Failure, evidence: Evidence) -> bool:
     if failure.test in evidence.twin_untried or _only_breaks_an_import(mutant, failure):
         return False
-    return not any(_fails_alike(failure, other) for other in evidence.twin_red)
-
-
-def _fails_alike(one: Failure, other: Failure) -> bool:
-    return (one.test, one.exception, one.line) == (other.test, other.exception, other.line)
+    return not is_echoed(failure, evidence.twin_red)
 
 
 def _only_breaks_an_import(mutant: Mutant, failure: Failure) -> bool:

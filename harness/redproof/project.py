@@ -28,6 +28,7 @@ _TEST_CODE = re.compile(
 )
 _NOT_THE_PRODUCT = re.compile(
     r"^(docs?|examples?|benchmarks?|build|dist|coverage|mutants)/"
+    r"|/(dist|build|coverage)/.*\.[cm]?js$"
     r"|(^|/)(\.[^/]*|migrations|site-packages)/"
     r"|^(setup|noxfile|manage)\.py$"
     r"|\.(d|config|min)\.[cm]?[jt]s$"

@@ -32,7 +32,8 @@ PROJECT = {
             assert app.one() == 1
 
         def test_two(least):
-            assert app.two() >= least + helper.margin() + int(open("margin.txt").read()) + app.installed.MARGIN
+            margin = int(open("margin.txt").read())
+            assert app.two() >= least + helper.margin() + margin + app.installed.MARGIN
 
         def test_checked():
             app.checked(3)

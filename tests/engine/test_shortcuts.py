@@ -57,3 +57,15 @@ def test_a_test_that_fails_alike_on_the_twin_only_pins(tmp_path):
 def test_verify_agrees_and_says_so(tmp_path):
     results = audit(tmp_path, COUNTED, ("return 1", "return 5"), ("return 2", "return 5"), verify=True)
     assert [note.message for note in results.notes] == ["verify: 2 of 2 verdicts agree with the plain run"]
+
+
+def test_a_defect_in_a_handler_is_missed_by_the_tests_that_run_its_try(tmp_path):
+    app = "def one():\n    try:\n        return 1\n    except OSError:\n        raise\ndef two(): pass"
+    defect, generic = audit(
+        tmp_path, COUNTED | {"app.py": app}, ("raise", ("pass", "raise")), ("raise", "pass")
+    ).mutants
+    assert (defect.verdict, defect.green) == (
+        "missed",
+        ("test_app.py::test_one", "test_app.py::test_one_again"),
+    )
+    assert generic.verdict == "unreached"

@@ -54,7 +54,7 @@ ALL = {"m0": "caught", "m1": "caught", "m2": "caught"}
             {"m1": "caught", "m2": "unreached"},
         ),
         ("test_one.py", PROJECT["test_one.py"], None, {"m0": "unreached"}),
-        ("conftest.py", "return 2", "from unittest.mock import ANY\n    return ANY", {"m1": "missed"}),
+        ("conftest.py", "return 2", "return pytest.approx(2, abs=9)", {"m1": "missed"}),
         (
             "conftest.py",
             "import pytest",

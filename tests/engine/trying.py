@@ -28,7 +28,7 @@ class Silent:
 
 
 def mutant_of(root, change, number):
-    """`change` is (old, new), in app.py, or (path, old, new). `new` may be a pair: the defect and its twin."""
+    """`change` is (old, new), in app.py, or (path, old, new). `new` may be a pair, with the twin."""
     path, old, new = change if len(change) == 3 else ("app.py", *change)
     stored = (root / path).read_bytes()
     assert stored.count(old.encode()) == 1, old

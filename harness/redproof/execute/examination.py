@@ -1,10 +1,10 @@
-"""The runs that one mutant gets: itself, a repeat of any red, a control, and its twin."""
+"""The runs that one mutant gets: itself, its twin, a repeat of any red, and a control."""
 
 from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from redproof.evidence import Evidence
+from redproof.evidence import Evidence, is_echoed
 from redproof.execute.trials import Run, Runner, Suite, Trial
 from redproof.model import GENERIC, Failure, Mutant
 
@@ -32,11 +32,15 @@ class Examiner:
     def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
         first = runner.run(trial)
         red = _outside(first.red, trial.disregarded)
-        if red and not first.repeated:
-            again = runner.run(replace(trial, until=_names(red)))
-            red = tuple(failure for failure in red if failure.test in _names(again.red))
+        twin = Run()
+        if red and mutant.twin:
+            twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
+        if not first.repeated and (once := [each for each in red if not is_echoed(each, twin.red)]):
+            again = runner.run(replace(trial, until=_names(once)))
+            red = _outside(red, _names(once) - _names(again.red))
 
-        suspects = _names(red) | ({first.hung_test} if first.hang else set())
+        # A test that passes on the twin needs no other control.
+        suspects = (_names(red) - set(twin.passed)) | ({first.hung_test} if first.hang else set())
         if suspects and not first.vouched:
             control = runner.run(replace(trial, edits=(), stop_at_red=False, until=suspects))
             broken = _names(_outside(control.red, trial.disregarded))
@@ -57,9 +61,6 @@ class Examiner:
             )
             return replace(rest, doubtful=doubtful + _outside(rest.doubtful, _names(doubtful)))
 
-        twin = Run()
-        if red and mutant.twin:
-            twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
         tried = _names(twin.red).union(twin.passed)
         reaching = self._suite.reaching(mutant)
         return Evidence(
@@ -74,8 +75,11 @@ class Examiner:
         )
 
     def _green(self, mutant: Mutant, run: Run, reaching: Iterable[str]) -> tuple[str, ...]:
-        passed = set(run.passed)
-        green = tuple(test for test in reaching if test in passed)
+        if run.complete and not run.red:  # some may have been spared, as the mutant cannot affect them
+            green = tuple(reaching)
+        else:
+            passed = set(run.passed)
+            green = tuple(test for test in reaching if test in passed)
         return green[:_GREEN_LISTED_FOR_GENERIC] if mutant.defect == GENERIC else green
 
 

@@ -105,7 +105,8 @@ class Audit:
             reasons = "".join(
                 f"\n  {note.path + ': ' if note.path else ''}{note.message}" for note in self._found.notes
             )
-            hint = "" if self._request.wants_generic else " `--generic` mutates any Python code."
+            has_python = any(path.endswith(".py") for path in self._project.sources)
+            hint = " `--generic` mutates any Python code." * (has_python and not self._request.wants_generic)
             raise NothingJudgedError(
                 f"found nothing to mutate in {len(self._project.sources)} files.{hint}{reasons}"
             )
@@ -122,7 +123,7 @@ class Audit:
     def _verify(self, engine: Engine, mutants: Sequence[Mutant]) -> None:
         """The plain verdict is the one that stands."""
         warm = [self._judged(engine, mutant) for mutant in mutants]
-        self._examine(engine, mutants, "Verifying with plain pytest", plain=True)
+        self._examine(engine, mutants, "Verifying the plain way", plain=True)
         pairs = zip(warm, (self._judged(engine, mutant) for mutant in mutants), strict=True)
         differing = [
             (one, other) for one, other in pairs if (one.verdict, one.guards) != (other.verdict, other.guards)

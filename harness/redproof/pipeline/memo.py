@@ -33,7 +33,6 @@ class Memo:
             replace(request, jobs=1),
             request.python and os.path.abspath(request.python),
             cache.stamps(nearby),
-            project.entries,
             project.digests,
         )
 

@@ -11,12 +11,15 @@ def outline(path: str) -> dict[str, Any]:
     """Line ranges: of each statement without its block, and of each function's body."""
     statements: list[tuple[int, int]] = []
     functions: list[dict[str, Any]] = []
+    handlers: list[tuple[int, int, int]] = []
 
     def visit(node: Any, name: str, unit: list[tuple[int, int]] | None, in_function: bool) -> None:
         """`unit` is the lines that must be compiled with this node; None stands for the whole file."""
         for child in (child for clause in _CLAUSES for child in getattr(node, clause, ())):
             header = _header(child)
             statements.append(header)
+            if isinstance(child, ast.ExceptHandler):
+                handlers.append((child.lineno, child.end_lineno or 0, node.body[0].lineno))
             if isinstance(child, _FUNCTIONS):
                 last = child.end_lineno or 0
                 own = unit if in_function or unit is None else [*unit, (header[0], last)]
@@ -37,8 +40,8 @@ def outline(path: str) -> dict[str, Any]:
         futures = [_header(node) for node in module.body if getattr(node, "module", None) == "__future__"]
         visit(module, "", futures, False)
     except (SyntaxError, ValueError, RecursionError):
-        return {"statements": [], "functions": []}
-    return {"statements": _merged(statements), "functions": functions}
+        return {"statements": [], "functions": [], "handlers": []}
+    return {"statements": _merged(statements), "functions": functions, "handlers": handlers}
 
 
 def _header(node: Any) -> tuple[int, int]:

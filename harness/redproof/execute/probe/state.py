@@ -62,7 +62,8 @@ class Snapshot:
         self._disregarded: set[int] = set()
         self._objects: list[Any] = []
         self._opaque: list[tuple[Callable[[Any], object], object]] = []
-        self._walk(_watched_modules(project_folder), fixtures)
+        self._namespaces = _watched_modules(project_folder)
+        self._walk(self._namespaces, fixtures)
         self._containers = [each for each in self._objects if type(each) in _CONTAINERS]
         self._dicts = [each for each in self._containers if type(each) is dict]
         self._classes = [each for each in self._objects if issubclass(type(each), type)]
@@ -86,6 +87,8 @@ class Snapshot:
         return not all(id(new) in self._disregarded or _is_same_constant(new, old) for new, old in moved)
 
     def _read(self) -> tuple[list[object], list[object]]:
+        for namespace in self._namespaces.values():
+            namespace.pop("__warningregistry__", None)  # void for the next test in any case
         for kind in self._classes:
             _drop_caches(kind)
         references = gc.get_referents(*self._objects)

@@ -29,6 +29,7 @@ def affected_by(
         exposed = changed.union(*(_run_together_with(changed, usage) for usage in usages))
     except _SweepingError:
         return list(mutants)
+    exposed |= _no_longer_called(earlier, now)
 
     def is_affected(mutant: Mutant) -> bool:
         holders = map(now.holder, mutant.edits)
@@ -62,7 +63,9 @@ def _changed_units(
 def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set[str]) -> None:
     """A statement that runs at import acts through the code that uses its names."""
     done.add(unit.key)
-    acts_unnamed = unit.binds is None or any(name.startswith("pytest") for name in unit.binds)
+    acts_unnamed = unit.binds is None or any(
+        name.startswith(("pytest", "collect_ignore")) for name in unit.binds
+    )
     if usage.is_test_module(path) and (acts_unnamed or not unit.body):
         changed.update(each.key for each in usage.files[path].all)
     elif acts_unnamed:
@@ -92,6 +95,13 @@ def _run_together_with(changed: set[str], usage: Usage) -> set[str]:
     # A test that guards a function may guard a constant too, or a function that runs at import.
     at_import = usage.calls[0].union(key for key, unit in usage.units.items() if not unit.body)
     return exposed | at_import if exposed else exposed
+
+
+def _no_longer_called(earlier: Usage, now: Usage) -> set[str]:
+    """By a test that is gone, is skipped, or has been given a mock."""
+    today = dict(zip(now.survey.names, now.calls[1:], strict=True))
+    pairs = zip(earlier.survey.names, earlier.calls[1:], strict=True)
+    return {key for name, calls in pairs for key in calls - today.get(name, set())}
 
 
 def _is_fixture_or_helper(key: str) -> bool:

@@ -22,6 +22,8 @@ class Function(Record, frozen=True):
 class Outline(Record, frozen=True):
     statements: list[tuple[int, int]]
     functions: list[Function]
+    # The lines of each `except` clause, and the first line of what it protects.
+    handlers: list[tuple[int, int, int]]
 
 
 class Reach(Record, frozen=True):
@@ -58,6 +60,15 @@ class SourceMap:
         is_contained = len(statements) == 1 and self._is_within(edit, *statements[0])
         added_lines = edit.text.count("\n") - replaced.count(b"\n")
         return Reach(running, (running if is_contained else around), function, added_lines)
+
+    def protected(self, edit: Edit, survey: Survey) -> int:
+        """The steps that run the code whose handler the edit is in."""
+        line, steps = self._line(edit.start), 0
+        for first, last, protected in self.outline.handlers:
+            if first <= line <= last:
+                ((start, end),) = self._statements(protected, protected)
+                steps |= survey.running(self.path, start, end)
+        return steps
 
     def lines_of(self, edit: Edit) -> tuple[int, int]:
         return self._line(edit.start), self._line(max(edit.start, edit.end - 1))

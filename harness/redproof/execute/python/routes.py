@@ -6,7 +6,7 @@ from typing import Any
 
 from redproof.execute.python.reach import Function, Reach, SourceMap
 from redproof.execute.python.survey import Survey, first_step, tests_in
-from redproof.model import Edit, Mutant, Record
+from redproof.model import GENERIC, Edit, Mutant, Record
 
 # Where the trunk can pause: at its start (""), before it first opens a file, or before a test.
 Point = str | int
@@ -55,6 +55,9 @@ class Planner:
         steps = 0
         for edit in mutant.edits:
             steps |= self._reach(edit).running if edit.path in self._maps else self._survey.everything
+            # A test that runs a `try` and never makes it fail has missed the defect in its handler.
+            if mutant.defect != GENERIC and edit.path in self._maps:
+                steps |= self._maps[edit.path].protected(edit, self._survey)
         return steps
 
     def rank(self, mutant: Mutant) -> int:

@@ -105,7 +105,8 @@ def kill(leader: int) -> None:
 
 def _environment(sandbox: Sandbox, roots: list[str]) -> dict[str, str]:
     environment = sandbox.environment()
-    environment.pop("PYTHONPYCACHEPREFIX", None)
+    for name in ("PYTHONPYCACHEPREFIX", "PYTEST_CURRENT_TEST"):
+        environment.pop(name, None)
     if "PYTEST_ADDOPTS" in environment:
         environment["PYTEST_ADDOPTS"] = sandbox.localised(environment["PYTEST_ADDOPTS"])
     if path := list(filter(None, [*roots, environment.get("PYTHONPATH")])):
