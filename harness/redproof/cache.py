@@ -7,6 +7,7 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 
+from redproof.entry_points import installed_files
 from redproof.project import Project
 
 FOLDER = ".redproof"
@@ -41,9 +42,10 @@ def are_current(stamped: Mapping[str, str]) -> bool:
 
 
 def circumstances(project: Project) -> str:
-    """What any verdict depends on: redproof itself, the settings and the environment."""
+    """What any verdict depends on: redproof itself, its plugins, the settings and the environment."""
     variables = sorted(pair for pair in os.environ.items() if not _PASSING_VARIABLES.fullmatch(pair[0]))
-    return digest(_own_code(), project.root, project.settings, variables)
+    plugins = stamps(installed_files(project.settings.plugins))
+    return digest(_own_code(), plugins, project.root, project.settings, variables)
 
 
 @cache

@@ -1,5 +1,7 @@
 """The settings that tell discovery about a project's own queue calls and classes."""
 
+from typing import Any, Literal
+
 import msgspec
 
 
@@ -16,7 +18,26 @@ class DeclaredQueue(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     enqueued_again: bool = False
 
 
+class DeclaredClass(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
+    """A team's own defect class. A pattern is ast-grep's: code with metavariables, or a table with a rule."""
+
+    name: str
+    story: str
+    remedy: str
+    pattern: str | dict[str, Any]
+    replacement: str
+    twin: str | None = None
+    lint: str | dict[str, Any] | None = None
+    gate: bool = True
+    title: str = ""
+    # By default Python, unless the project has none.
+    language: Literal["python", "typescript"] | None = None
+
+
 class Declarations(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True, rename="kebab"):
     queues: tuple[DeclaredQueue, ...] = ()
+    classes: tuple[DeclaredClass, ...] = ()
+    # Python files of the project, and names of entry points, that define further classes.
+    plugins: tuple[str, ...] = ()
     # Tasks, or functions that enqueue, whose work may be enqueued again after it has finished.
     enqueued_again: tuple[str, ...] = ()

@@ -90,7 +90,8 @@ class Project:
     @cached_property
     def sources(self) -> tuple[str, ...]:
         """The code to mutate, in any language."""
-        code = [path for path in self.files if path.endswith(CODE_SUFFIXES)]
+        plugins = {Path(plugin).as_posix() for plugin in self.settings.plugins}
+        code = [path for path in self.files if path.endswith(CODE_SUFFIXES) and path not in plugins]
         chosen = self._named(code) if self.settings.sources else self._usual(code)
         excluded = GitIgnoreSpec.from_lines(self.settings.exclude)
         return tuple(

@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from redproof.defects import built_in
+from redproof.discover import known_defects
 from redproof.model import GENERIC, REPLAY, Discovery, Finding, Mutant, Note
 from redproof.project import Project
 from redproof.settings import nearest
@@ -51,16 +51,16 @@ def suppress(project: Project, discovery: Discovery) -> Discovery:
     notes = [
         Note(kind="suppression", message=message, path=each.path, line=each.line)
         for each in written
-        if each not in used and (message := _complaint(each, looked_for))
+        if each not in used and (message := _complaint(project, each, looked_for))
     ]
     return replace(
         discovery, mutants=mutants, findings=findings, notes=(*discovery.notes, *dict.fromkeys(notes))
     )
 
 
-def _complaint(suppression: _Suppression, looked_for: set[str]) -> str | None:
+def _complaint(project: Project, suppression: _Suppression, looked_for: set[str]) -> str | None:
     name = suppression.defect
-    known = [*looked_for, *(defect.name for defect in built_in()), GENERIC, REPLAY]
+    known = [*looked_for, *(defect.name for defect in known_defects(project)), GENERIC, REPLAY]
     if not name or not suppression.reason:
         return "A suppression needs a class and a reason: `redproof: ignore[CLASS] REASON`"
     if name not in known:

@@ -31,6 +31,8 @@ class Sites:
         self.tracer = Tracer(self.program)
         self.libraries = Libraries(self.tracer, declarations.queues)
         self.shared_options = SharedOptions(self.tracer, self.libraries)
+        # A class adds a note here for a site that it cannot mutate.
+        self.left_out: list[Note] = []
         self._declarations = declarations
 
     @cached_property
@@ -82,6 +84,7 @@ class Sites:
                 yield _untraced(enqueue.call, f"Whether {quoted(hidden)} holds a job id could not be traced")
         for call in self.libraries.too_deep:
             yield _untraced(call, "This call's values pass through too many steps to be traced")
+        yield from self.left_out
         yield from self.program.unreadable.values()
 
     @cached_property
