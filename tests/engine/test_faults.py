@@ -152,6 +152,17 @@ def test_a_violent_mutant_is_judged_and_spares_the_next(tmp_path, harm, verdict)
     assert verdicts(tmp_path, files, *changes, jobs=1) == [verdict, "caught", "missed"]
 
 
+def test_a_slow_computation_that_must_end_gets_the_whole_time_limit(tmp_path):
+    slow = (
+        "import time; end = time.process_time() + 1.2; any(time.process_time() > end for _ in range(10**9))"
+    )
+    files = APP | {"redproof.toml": "timeout = 6", "test_app.py": SIZE_TEST}
+    changes = ("return 3", f"{slow}; return 3"), ("return 3", "while True: pass")
+    slow, endless = audit(tmp_path, files, *changes).mutants
+    assert (slow.verdict, endless.verdict) == ("missed", "timeout")
+    assert "still in a loop" in endless.reason
+
+
 def test_children_that_a_mutant_leaves_are_ended(tmp_path):
     sleeper = f"[sys.executable, '-c', 'import time; time.sleep(99)', {str(tmp_path / 'mark')!r}]"
     harm = f"import subprocess, sys; subprocess.Popen({sleeper}, start_new_session=True, env={{}}); return 3"

@@ -2,6 +2,7 @@
 
 import platform
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -9,7 +10,7 @@ import psutil
 
 POLL_SECONDS = 0.05
 _MEMORY_LIMIT = 2 * 2**30
-# A wait costs little, as another worker takes over meanwhile. Computing does, so it gets less of the limit.
+# A wait costs little, as another worker takes over meanwhile. A loop with no bound does, so it gets less.
 _COMPUTING_SHARE = 0.1
 _DEADLOCK_SECONDS = 0.5
 _IDLE_SECONDS = 0.2
@@ -24,7 +25,11 @@ _ENDLESS_WAITS = {
 class Watchdog:
     """Watches one run, a step at a time. A step is a test, or what comes before or after the tests."""
 
-    def __init__(self, timeout: float, usual_memory: int = 0) -> None:
+    def __init__(
+        self, timeout: float, usual_memory: int = 0, may_be_endless: Callable[[int], bool] = lambda pid: True
+    ) -> None:
+        self._may_be_endless = may_be_endless
+        self._next_look = 0.0
         self._timeout = timeout
         self._memory_limit = _MEMORY_LIMIT + 4 * usual_memory
         self._step: object = None
@@ -51,10 +56,12 @@ class Watchdog:
 
         if memory > self._memory_limit:
             return f"took more than {self._memory_limit / 2**30:.0f} GB of memory"
-        if spent > (limit := self._timeout * _COMPUTING_SHARE + 10 * usual):
-            return f"was still computing after {limit:.0f} s"
+        if spent > (limit := self._timeout * _COMPUTING_SHARE + 10 * usual) and now > self._next_look:
+            if self._may_be_endless(pid):
+                return f"was still in a loop after {limit:.0f} s of computing"
+            self._next_look = now + 1
         if waited > (limit := self._timeout + 10 * usual):
-            return f"was still waiting after {limit:.0f} s"
+            return f"had not finished after {limit:.0f} s"
         if alone and now - self._last_busy > _DEADLOCK_SECONDS + 2 * usual and _waits_forever(pid):
             return "is deadlocked: every thread waits, with no time limit"
         return ""

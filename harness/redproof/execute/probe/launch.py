@@ -1,7 +1,9 @@
 """Wires the probe together and hands over to pytest."""
 
+import faulthandler
 import json
 import os
+import signal
 import sys
 
 from .effects import Effects
@@ -15,6 +17,8 @@ def main() -> None:
     setup = json.loads(sys.argv[1])
     import pytest
 
+    if hasattr(faulthandler, "register"):  # a signal that does nothing unless it is handled
+        faulthandler.register(signal.SIGURG, os.open(setup["stacks"], os.O_WRONLY | os.O_APPEND))
     places = Places(setup)
     journal = Journal(setup["journal"])
     effects = Effects(places, journal, setup["lock"])

@@ -9,6 +9,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
+from _pytest.assertion import rewrite
+
 from . import children, patterns, sitecustomize
 from .course import Course
 from .effects import Effects
@@ -50,6 +52,7 @@ class Survey(Course):
         self._clock = time.perf_counter
         self._started = self._clock()
         self._tracer = Tracer(places, self._sources)
+        rewrite.rewrite_asserts = self._tracer.sparing(rewrite.rewrite_asserts)
         self._trace_children()
         journal.note(preloaded=list(filter(None, map(places.relative, _loaded_files()))))
         self._tracer.start()

@@ -50,6 +50,19 @@ class Tracer:
         self._set(None)
         return intact
 
+    def sparing(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """For a slow function that runs none of the project's code."""
+
+        def untraced(*args: Any, **kwargs: Any) -> Any:
+            tracing = self._get()
+            self._set(None)
+            try:
+                return function(*args, **kwargs)
+            finally:
+                self._set(tracing)
+
+        return untraced
+
     def take_lines(self) -> dict[str, list[int]]:
         taken = {}
         for path, lines in list(self._lines.items()):

@@ -8,6 +8,7 @@ from typing import Any
 from redproof.execute.python.interpreter import Interpreter
 from redproof.execute.python.journal import Journal
 from redproof.execute.python.knowledge import Knowledge
+from redproof.execute.python.loops import may_be_endless
 from redproof.execute.python.outcomes import Ending
 from redproof.execute.python.routes import START, Point, Route
 from redproof.execute.python.session import Session, kill
@@ -173,9 +174,12 @@ class PytestRunner:
         if not keep_trunk or (may_have_written and not self.sandbox.tidy()):
             self.close()
 
+    def _is_looping(self, pid: int) -> bool:
+        return bool(self._trunk and may_be_endless(self._trunk.stacks_of(pid), self.sandbox.root))
+
     def _watch(self, pid: int = 0) -> Callable[[Journal], str]:
         survey = self._knowledge().survey
-        watchdog = Watchdog(self.sandbox.project.settings.timeout, survey.memory)
+        watchdog = Watchdog(self.sandbox.project.settings.timeout, survey.memory, self._is_looping)
 
         def complaint(journal: Journal) -> str:
             journal.catch_up()

@@ -5,6 +5,7 @@ import select
 import signal
 import subprocess
 import sys
+import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any
@@ -20,12 +21,14 @@ class Session:
     def __init__(self, sandbox: Sandbox, interpreter: Interpreter, args: Sequence[str]) -> None:
         self.journal_file = sandbox.folder / "journal"
         self._output = sandbox.folder / "output"
-        self.journal_file.write_bytes(b"")
-        self._output.write_bytes(b"")
+        self._stacks = sandbox.folder / "stacks"
+        for file in (self.journal_file, self._output, self._stacks):
+            file.write_bytes(b"")
         roots = [str(sandbox.root / root) for root in interpreter.import_roots]
         setup = {
             "args": [sandbox.localised(arg) for arg in args],
             "journal": str(self.journal_file),
+            "stacks": str(self._stacks),
             "private": str(sandbox.folder),
             "pristine": str(sandbox.pristine),
             "original": str(sandbox.project.top),
@@ -63,6 +66,14 @@ class Session:
         with open(self._output, "rb") as stream:
             stream.seek(max(0, self._output.stat().st_size - 4000))
             return stream.read().decode(errors="replace").strip()
+
+    def stacks_of(self, pid: int) -> str:
+        """Where each thread of a run is just now."""
+        with suppress(OSError, AttributeError):
+            os.truncate(self._stacks, 0)
+            os.kill(pid, signal.SIGURG)
+            time.sleep(POLL_SECONDS)
+        return self._stacks.read_text(errors="replace")
 
     def drop_output(self) -> None:
         os.truncate(self._output, 0)

@@ -1,0 +1,73 @@
+"""From evidence to a verdict."""
+
+import pytest
+
+from redproof.evidence import Evidence
+from redproof.judge import judge
+from redproof.model import Failure, Mutant
+
+
+def mutant(defect="colon-job-id", **more):
+    return Mutant(id="m", defect=defect, path="a.py", line=1, function="f", edits=(), **more)
+
+
+def red(test="t", exception="ValueError", line=3, **more):
+    return Failure(test=test, exception=exception, line=line, **more)
+
+
+@pytest.mark.parametrize(
+    ("evidence", "verdict", "guards", "reason"),
+    [
+        (Evidence(), "unreached", (), ""),
+        (Evidence(reached=True), "missed", (), ""),
+        (Evidence(red=(red(),)), "caught", ("t",), ""),
+        (Evidence(red=(red(),), twin_red=(red(message="other words"),)), "pinned", (), ""),
+        (Evidence(red=(red(),), twin_red=(red(exception="AssertionError"),)), "caught", ("t",), ""),
+        (Evidence(red=(red(),), twin_red=(red(line=4),)), "caught", ("t",), ""),
+        (Evidence(red=(red(), red("u")), twin_red=(red(),)), "caught", ("u",), ""),
+        (Evidence(red=(red(),), hang="u hung"), "caught", ("t",), ""),
+        (Evidence(red=(red(collecting=True), red("u", "ImportError"))), "caught", ("t", "u"), ""),
+        (Evidence(red=(red("check:lint"),)), "caught", ("check:lint",), ""),
+        (Evidence(reached=True, red=(red("check:lint"),), twin_red=(red("check:lint"),)), "missed", (), ""),
+        (Evidence(hang="t hung"), "timeout", (), "t hung"),
+        (Evidence(hang="t hung", problem="lost"), "error", (), "lost"),
+        (
+            Evidence(red=(red(),), twin_untried=("t",)),
+            "error",
+            (),
+            "t goes red, but did not finish on the twin",
+        ),
+        (
+            Evidence(doubtful=(red(),)),
+            "flaky",
+            (),
+            "t went red, but not every time, or without the defect too",
+        ),
+    ],
+)
+def test_the_verdict(evidence, verdict, guards, reason):
+    judged = judge(mutant(), evidence)
+    assert (judged.verdict, judged.guards, judged.reason) == (verdict, guards, reason)
+
+
+def test_an_unsteady_test_is_listed_last_and_earns_nothing():
+    evidence = Evidence(red=(red(), red("u")), doubtful=(red("v"),), twin_red=(red("w"),), green=("x",))
+    judged = judge(mutant(), evidence, {"t"})
+    assert judged.guards == ("u",)
+    assert (judged.red, judged.twin_red, judged.green) == ((red("u"), red("v"), red()), (red("w"),), ("x",))
+    assert judge(mutant(), evidence, {"t", "u"}).verdict == "flaky"
+
+
+def test_a_suppressed_mutant_is_ignored_whatever_was_seen():
+    judged = judge(mutant(ignored="harmless here"), Evidence(hang="t hung"))
+    assert (judged.verdict, judged.reason) == ("ignored", "")
+
+
+@pytest.mark.parametrize(
+    "failure", [red(collecting=True), red(exception="ImportError"), red(exception="ModuleNotFoundError")]
+)
+def test_an_undone_fix_that_only_breaks_an_import_has_no_guard(failure):
+    judged = judge(mutant("replay"), Evidence(red=(failure,)))
+    assert (judged.verdict, judged.guards) == ("error", ())
+    assert judged.reason == "undoing the fix only breaks an import in the tests, which is not a guard"
+    assert judge(mutant("replay"), Evidence(red=(failure, red("u")))).guards == ("u",)
