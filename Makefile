@@ -13,6 +13,7 @@ lint: .venv/dev.installed
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	cd sample_project && ../$(BIN)/mypy
 	$(BIN)/lint-imports
 
 .venv/%.installed: pyproject.toml

@@ -18,6 +18,8 @@ class Evidence(Record, frozen=True, kw_only=True):
     hang: str = ""
     # Why it could not be run, if it could not.
     problem: str = ""
+    # Set where it comes from short runs: the tests and the code that they were limited to.
+    unconfirmed: tuple[str, ...] | None = None
 
 
 def is_echoed(failure: Failure, others: tuple[Failure, ...]) -> bool:

@@ -54,7 +54,7 @@ def run(tmp_path, monkeypatch):
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     write_project(tmp_path / "p", PROJECT)
     examined, examine = [], Examiner.examine
-    monkeypatch.setattr(Examiner, "examine", lambda *args: examined.append(args[2].id) or examine(*args))
+    monkeypatch.setattr(Examiner, "examine", lambda *a, **k: examined.append(a[2].id) or examine(*a, **k))
 
     def run(path=None, old="", new="", **request):
         if path:

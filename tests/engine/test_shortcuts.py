@@ -10,15 +10,41 @@ from engine.trying import PADDING, audit, is_red_in_plain_pytest
 SHAPES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text())
 
 
+@pytest.mark.parametrize("short_runs", [False, True], ids=["watched", "short"])
 @pytest.mark.parametrize("name", SHAPES)
-def test_the_verdict_is_that_of_plain_pytest(tmp_path, name):
+def test_the_verdict_is_that_of_plain_pytest(tmp_path, monkeypatch, name, short_runs):
     shape = SHAPES[name]
+    if short_runs:  # as in a slow suite
+        monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
     files = {"app.py": shape["app"], "test_app.py": f"import app, pytest\n{shape['tests']}\n{PADDING}"}
     (mutant,) = audit(
         tmp_path, files | {"conftest.py": shape.get("conftest", "")}, shape["change"], jobs=1
     ).mutants
     assert mutant.verdict == shape["verdict"]
-    assert is_red_in_plain_pytest(tmp_path, mutant) == (mutant.verdict == "caught")
+    assert short_runs or is_red_in_plain_pytest(tmp_path, mutant) == (mutant.verdict == "caught")
+
+
+def test_mutants_confirmed_together_keep_their_own_verdicts(tmp_path, monkeypatch):
+    monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    app = "left = []\n" + "".join(f"def f{n}():\n    return {n}\n" for n in range(4))
+    tests = """
+        import app
+        def test_0(): assert app.f0() == 0
+        def test_1(): app.f1()
+        def test_2(): app.f2()
+        def test_prepares(): app.ready = True
+        def test_3(): assert app.f3() and app.ready
+        def test_nothing_is_left(): assert not app.left
+    """
+    changes = (
+        ("return 0", "return 9"),
+        ("return 1", "return 9"),
+        ("return 2", "left.append(2)"),
+        ("return 3", "return 9"),
+    )
+    results = audit(tmp_path, {"app.py": app, "test_app.py": tests}, *changes, full_matrix=True)
+    guards = [[guard.partition("::")[2] for guard in mutant.guards] for mutant in results.mutants]
+    assert guards == [["test_0"], [], ["test_nothing_is_left"], []]
 
 
 COUNTED = {

@@ -4,9 +4,13 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
+from itertools import chain
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from redproof.evidence import Evidence
+from redproof.execute.batches import Batch, batches_of
 from redproof.execute.checks import Checks
 from redproof.execute.examination import Examiner
 from redproof.execute.pool import Pool, Worker
@@ -78,26 +82,45 @@ class Engine:
     ) -> Iterator[tuple[Mutant, Evidence]]:
         examiner = Examiner(self.suite, self.unsteady, full_matrix=full_matrix, plain=plain)
         memory = None if plain else self._memory
+        unconfirmed: list[tuple[Mutant, Evidence]] = []
+        postponed: list[Mutant] = []
+        refuted: set[Mutant] = set()
 
-        def work(worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | None]:
-            evidence = memory and memory.recall(mutant)
-            if not evidence:
-                try:
-                    evidence = examiner.examine(worker.runner, mutant)
-                except PostponedError:
-                    return mutant, None
-                if memory:
-                    memory.remember(mutant, evidence)
+        def settle(worker: Worker, mutant: Mutant, evidence: Evidence) -> tuple[Mutant, Evidence]:
+            if memory:
+                memory.remember(mutant, evidence)
             return mutant, self.checks.added_to(evidence, worker.sandbox, mutant)
 
+        def work(worker: Worker, mutant: Mutant) -> list[tuple[Mutant, Evidence]]:
+            if memory and (recalled := memory.recall(mutant)):
+                return [(mutant, self.checks.added_to(recalled, worker.sandbox, mutant))]
+            try:
+                evidence = examiner.examine(worker.runner, mutant, may_be_short=mutant not in refuted)
+            except PostponedError:
+                postponed.append(mutant)
+                return []
+            if evidence.unconfirmed is None:
+                return [settle(worker, mutant, evidence)]
+            unconfirmed.append((mutant, evidence))
+            return []
+
+        def confirm(worker: Worker, batch: Batch) -> list[tuple[Mutant, Evidence]]:
+            confirmed = batch.confirmed(worker.runner, frozenset(self.unsteady))
+            refuted.update(batch.members.keys() - confirmed)
+            postponed.extend(batch.members.keys() - confirmed)
+            return [
+                settle(worker, each, replace(batch.members[each], unconfirmed=None)) for each in confirmed
+            ]
+
         while mutants:
-            postponed = []
-            for mutant, evidence in self._pool.map(work, sorted(mutants, key=self.suite.rank)):
-                if evidence:
-                    yield mutant, evidence
-                else:
-                    postponed.append(mutant)
-            mutants = postponed
+            yield from chain.from_iterable(self._pool.map(work, sorted(mutants, key=self.suite.rank)))
+            batches = sorted(
+                batches_of(unconfirmed), key=lambda batch: min(map(self.suite.rank, batch.members))
+            )
+            yield from chain.from_iterable(self._pool.map(confirm, batches))
+            mutants = postponed.copy()
+            postponed.clear()
+            unconfirmed.clear()
 
     def expose_unsteady_tests(self, evidence: Sequence[Evidence]) -> None:
         """Adds to `unsteady` the tests that can go red with no defect, as far as the time allows."""

@@ -19,11 +19,12 @@ class Examiner:
         self._plain = plain
         self._unsteady = unsteady
 
-    def examine(self, runner: Runner, mutant: Mutant) -> Evidence:
+    def examine(self, runner: Runner, mutant: Mutant, *, may_be_short: bool = False) -> Evidence:
         trial = Trial(
             mutant=mutant,
             edits=mutant.edits,
             plain=self._plain,
+            may_be_short=may_be_short,
             stop_at_red=mutant.defect == GENERIC and not self._full_matrix,
             disregarded=frozenset(self._unsteady),
         )
@@ -32,6 +33,8 @@ class Examiner:
     def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
         first = runner.run(trial)
         red = _outside(first.red, trial.disregarded)
+        if first.unconfirmed is not None and not first.complete:
+            return self._evidence(runner, mutant, replace(trial, may_be_short=False))
         twin = Run()
         if red and mutant.twin:
             twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
@@ -45,6 +48,8 @@ class Examiner:
             control = runner.run(replace(trial, edits=(), stop_at_red=False, until=suspects))
             broken = _names(_outside(control.red, trial.disregarded))
             if broken or not control.complete:
+                if control.unconfirmed is not None:  # they may need a test that was left out
+                    return self._evidence(runner, mutant, replace(trial, may_be_short=False))
                 if not trial.plain:  # the shortcut itself may be to blame
                     return self._evidence(runner, mutant, replace(trial, plain=True))
                 if not control.complete:
@@ -72,6 +77,7 @@ class Examiner:
             twin_untried=() if twin.complete else tuple(sorted(_names(red) - tried)),
             hang=first.hang,
             problem=first.problem,
+            unconfirmed=first.unconfirmed,
         )
 
     def _green(self, mutant: Mutant, run: Run, reaching: Iterable[str]) -> tuple[str, ...]:

@@ -16,6 +16,10 @@ class Trial(Record, frozen=True, kw_only=True):
     edits: tuple[Edit, ...] = ()
     # No shortcut: a fresh process, and every test.
     plain: bool = False
+    # Where that is much quicker, the runner may leave out every test that does not run the mutant.
+    may_be_short: bool = False
+    # The mutants that `mutant` is made of, if it stands for several.
+    members: tuple[Mutant, ...] = ()
     stop_at_red: bool = False
     # Tests whose red is no reason to stop.
     disregarded: frozenset[str] = frozenset()
@@ -36,6 +40,8 @@ class Run(Record, frozen=True, kw_only=True):
     repeated: bool = False
     # The tests that failed have passed before, reached in the same way, and use nothing that is shared.
     vouched: bool = False
+    # Set for a short run: the names of its tests, and of the code that no other mutant may share with it.
+    unconfirmed: tuple[str, ...] | None = None
 
 
 class PostponedError(Exception):

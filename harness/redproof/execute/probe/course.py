@@ -68,7 +68,6 @@ class Trial(Course):
         self._carriers = set(order["carriers"])
         self._all_from: int = order["all_from"]
         self._last: int | None = order["last"]
-        self._shared_from: int | None = order["shared_from"]
         self._take_snapshot = snapshot
         self._snapshot: Snapshot | None = None
         self._stopped = self._stopped_at_red = False
@@ -78,22 +77,21 @@ class Trial(Course):
     def collected(self, names: list[str], as_surveyed: bool) -> None:
         if not as_surveyed:
             self._all_from, self._last = 0, None
-            self._shared_from = self._shared_from and 0
         self._stopped |= self._last == -1
 
     def wants(self, index: int) -> bool:
         if index < self._all_from:
-            if index in self._reaching:
-                self._snapshot = self._snapshot or self._take_snapshot()
-            elif index not in self._carriers:
+            if index not in self._reaching and index not in self._carriers:
                 return False
-        if self._shared_from is not None and index >= self._shared_from:
+            if index in self._reaching and self._order["watch"]:
+                self._snapshot = self._snapshot or self._take_snapshot()
+        if self.effects.has_native_client:
             self.effects.share()
         return True
 
     def finished(self, index: int, item: Any, changed_fixtures: bool) -> None:
         self._stopped |= self._last is not None and index >= self._last
-        if self._stopped or index + 1 >= self._all_from:
+        if self._stopped or index + 1 >= self._all_from or not self._order["watch"]:
             return
         if changed_fixtures and index in self._reaching:
             self._all_from = index

@@ -41,6 +41,8 @@ class Effects:
         self.wrote_to_project = False
         self.shared = False
         self.spawned = False
+        # How often the tests have started a process or used something shared.
+        self.outings = 0
         self.has_native_client = False
         # Module code as it was really run, and files whose code objects were copied.
         self.executed: dict[str, list[CodeType]] = {}
@@ -86,6 +88,7 @@ class Effects:
 
     def share(self) -> None:
         """Wait for the sole use of whatever the workers have in common, and keep it for this run."""
+        self.outings += 1
         if self.shared:
             return
         self.shared = True

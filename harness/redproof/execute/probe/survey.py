@@ -48,6 +48,7 @@ class Survey(Course):
         self._opened: set[str] = set()
         self._read: set[str] = set()
         self._collecting = True
+        self._outings = 0
         self._child_lines_read = 0
         self._clock = time.perf_counter
         self._started = self._clock()
@@ -106,12 +107,17 @@ class Survey(Course):
         if leaves_state or not self._snapshot or self._watching(self._snapshot.has_changed):
             self._snapshot = None
         read, self._read = self._read, set()
+        outings, self._outings = self._outings, self.effects.outings
+        # A child that has left us cannot be seen, but a connection to it can, or one that is still open.
+        may_have_used_a_child = self.effects.spawned and (
+            outings != self._outings or not self._forking.is_safe()
+        )
         return {
             "seconds": seconds,
             "lines": self._lines_run(),
             "read": sorted(read),
             "doubles": self._tracer.take_doubles(),
-            "opaque": self.effects.spawned or not traced or has_native_threads(),
+            "opaque": may_have_used_a_child or not traced or has_native_threads(),
             "shared": self.effects.shared,
             "carrier": self._snapshot is None,
             "forkable_after": self._is_forkable(),

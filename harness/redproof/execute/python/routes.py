@@ -14,6 +14,8 @@ START = ""
 # Watching for traces is worth it where it costs less than this, or less than the tests that it spares.
 # A skipped test is also one that the cached verdict does not depend on.
 _CHEAP_WATCH_SECONDS = 0.02
+# A short run must be confirmed later, so it has to save at least this much.
+WORTH_A_SHORT_RUN_SECONDS = 1.0
 
 
 class Route(Record, frozen=True, kw_only=True):
@@ -25,6 +27,8 @@ class Route(Record, frozen=True, kw_only=True):
     carriers: tuple[int, ...] = ()
     # No test can be affected, unless the edit acts without being run.
     idle: bool = False
+    # Set where nothing is run but `reaching`: the functions that hold the edits.
+    short: tuple[str, ...] = ()
 
 
 class Planner:
@@ -64,7 +68,30 @@ class Planner:
         affected = self.affected(mutant)
         return self.place(self._point(mutant, affected)) if affected else len(self._points)
 
-    def route(self, mutant: Mutant | None) -> Route:
+    def route(self, mutant: Mutant | None, *, may_be_short: bool = False) -> Route:
+        route = self._whole_route(mutant)
+        if not (mutant and may_be_short and isinstance(route.point, int)):
+            return route
+        reaching = self._seen_to_run(mutant)
+        functions = [(edit.path, self._reach(edit).function) for edit in mutant.edits]
+        whole = {
+            *route.reaching,
+            *route.carriers,
+            *range(max(route.point, route.all_from), len(self._survey.names)),
+        }
+        spared = sum(self._survey.steps[index + 1].seconds for index in whole.difference(tests_in(reaching)))
+        if spared < WORTH_A_SHORT_RUN_SECONDS or not all(function for _, function in functions):
+            return route
+        outermost = (f"{path}:{self._maps[path].outermost(each).first}" for path, each in functions if each)
+        point = self._forkable_by(first_step(reaching) - 1) if reaching else route.point
+        return Route(
+            point=point,
+            all_from=len(self._survey.names),
+            reaching=tuple(tests_in(reaching)),
+            short=tuple(outermost),
+        )
+
+    def _whole_route(self, mutant: Mutant | None) -> Route:
         if mutant is None:
             return Route(point=self._forkable_by(0) if hasattr(os, "fork") else None)
         survey, affected = self._survey, self.affected(mutant)
@@ -111,8 +138,10 @@ class Planner:
         return self._reaches[edit]
 
     def affected(self, mutant: Mutant) -> int:
-        survey = self._survey
-        steps = survey.opaque
+        return self._seen_to_run(mutant) | self._survey.opaque
+
+    def _seen_to_run(self, mutant: Mutant) -> int:
+        survey, steps = self._survey, 0
         for edit in (*mutant.edits, *mutant.twin):
             if edit.path not in self._maps or edit.path in survey.preloaded:
                 return survey.everything

@@ -5,6 +5,8 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from typing import Any
 
+from msgspec.structs import replace
+
 from redproof.execute.python.interpreter import Interpreter
 from redproof.execute.python.journal import Journal
 from redproof.execute.python.knowledge import Knowledge
@@ -12,7 +14,6 @@ from redproof.execute.python.loops import may_be_endless
 from redproof.execute.python.outcomes import Ending
 from redproof.execute.python.routes import START, Point, Route
 from redproof.execute.python.session import Session, kill
-from redproof.execute.python.survey import first_step
 from redproof.execute.sandbox import Sandbox
 from redproof.execute.trials import PostponedError, Run, Trial
 from redproof.execute.watchdog import Watchdog
@@ -53,7 +54,11 @@ class PytestRunner:
 
     def run(self, trial: Trial) -> Run:
         known = self._knowledge()
-        route = Route(point=None) if trial.plain else known.planner.route(trial.mutant)
+        route = (
+            Route(point=None)
+            if trial.plain
+            else known.planner.route(trial.mutant, may_be_short=trial.may_be_short)
+        )
         if route.idle:
             reply = self.ask({"compare": known.planner.changes(trial.edits, with_old=True)})
             return Run() if reply.get("alike") else self._postpone(trial)
@@ -63,10 +68,15 @@ class PytestRunner:
         ending = self._follow(self._order(trial, route), trial.edits, self._watch())
         if ending.unswappable:
             return self._postpone(trial)
-        if trial.mutant and known.trails.is_on:
+        for mutant in (trial.members or filter(None, [trial.mutant])) if known.trails.is_on else ():
             shifted = set() if isinstance(route.point, int) else known.planner.shifted(trial.edits)
-            known.trails.of(trial.mutant).add(ending.journal, shifted)
-        return known.outcomes.run(ending, route.point, self.sandbox.root)
+            known.trails.of(mutant).add(ending.journal, shifted)
+        run = known.outcomes.run(ending, route.point, self.sandbox.root)
+        if not route.short or (trial.stop_at_red and run.red and _is_unbroken(ending.journal.started, route)):
+            return run
+        return replace(
+            run, unconfirmed=(*route.short, *(known.survey.names[each] for each in route.reaching))
+        )
 
     def close(self) -> None:
         if self._trunk:
@@ -85,7 +95,7 @@ class PytestRunner:
             "stop_at_red": trial.stop_at_red,
             "disregarded": trial.disregarded,
             "last": known.outcomes.last_of(trial.until),
-            "shared_from": first_step(known.survey.shared) - 1 if known.survey.shared else None,
+            "watch": not route.short,
             "may_write_to_project": known.survey.wrote_to_project,
         }
         if route.point in (None, START):
@@ -94,7 +104,7 @@ class PytestRunner:
             order["changes"] = known.planner.changes(trial.edits, with_old=False)
         if route.reaching:
             is_next = isinstance(route.point, int) and not any(i < route.reaching[0] for i in route.carriers)
-            order |= {"reaching": route.reaching, "watch_from_here": is_next}
+            order |= {"reaching": route.reaching, "watch_from_here": is_next and not route.short}
         is_in_full = trial.stop_at_red and not (route.all_from or trial.until or known.survey.shared)
         order["defer_items"] = is_in_full and isinstance(route.point, str) and known.survey.deferrable
         return order | {"carriers": route.carriers, "all_from": route.all_from}
@@ -196,3 +206,7 @@ class PytestRunner:
             return said
 
         return complaint
+
+
+def _is_unbroken(started: list[int | str], route: Route) -> bool:
+    return isinstance(route.point, int) and started == list(range(route.point, route.point + len(started)))

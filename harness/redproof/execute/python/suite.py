@@ -1,6 +1,7 @@
 """A project's pytest suite: its baseline, and the proof that it loads the code to be mutated."""
 
 import filecmp
+import shlex
 import shutil
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path, PurePosixPath
@@ -126,7 +127,15 @@ class PytestSuite:
             if len(journal.red) > len(lines):
                 lines.append(f"  and {len(journal.red) - len(lines)} more")
             listing = "\n".join(lines).replace(str(runner.sandbox.root), ".")
-            raise RedSuiteError(f"the unchanged suite is red with {self._interpreter.program}:\n{listing}")
+            command = shlex.join([str(self._interpreter.program), "-m", "pytest", *self._args])
+            raise RedSuiteError(
+                f"the unchanged suite is red:\n{listing}\nTo see it, run `{command}` in {self._project.root}."
+                + (
+                    ""
+                    if journal.red[0].collecting
+                    else "\nTo leave a test out: redproof run -- --deselect TEST"
+                )
+            )
         if status == _PYTEST_USAGE_ERROR and not journal.started:
             raise UsageError(f"pytest refused its arguments or settings:\n{runner.output}")
         if not journal.complete:
