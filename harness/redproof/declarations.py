@@ -41,3 +41,11 @@ class Declarations(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fie
     plugins: tuple[str, ...] = ()
     # Tasks, or functions that enqueue, whose work may be enqueued again after it has finished.
     enqueued_again: tuple[str, ...] = ()
+    # Calls beyond the usual forms, each named by the end of its dotted name as it is written.
+    alerts: tuple[str, ...] = ()
+    compensations: tuple[str, ...] = ()
+    claims: tuple[str, ...] = ()
+    transactions: tuple[str, ...] = ()
+    on_commit: tuple[str, ...] = ()
+    # Each call that writes to an outbox, with what to call in its place to enqueue the same job directly.
+    outboxes: dict[str, str] = {}

@@ -66,6 +66,26 @@ class DefectClass(Record, frozen=True, kw_only=True):
     gated: bool
 
 
+class Illustration(Record, frozen=True, kw_only=True):
+    """An example's module as it is, as its mutant and as its twin. Code to leave alone has neither."""
+
+    title: str
+    code: str
+    mutant: str = ""
+    twin: str = ""
+    # The body of a test that catches the mutant.
+    guard: str = ""
+
+
+class Entry(Record, frozen=True, kw_only=True):
+    """A class as the catalogue explains it."""
+
+    defect: DefectClass
+    twin: str = ""
+    lint: str = ""
+    examples: tuple[Illustration, ...] = ()
+
+
 class Finding(Record, frozen=True, kw_only=True):
     """A defect that is in the unchanged code."""
 

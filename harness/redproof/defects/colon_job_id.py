@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
-from redproof.sites import Sites, quoted
+from redproof.model import Finding
+from redproof.sites import Sites, finding, quoted
+from redproof.sites.colons import colons_in
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.ids import JobId, Run
 
@@ -87,6 +89,49 @@ def _separators(enqueue: Enqueue, job_id: JobId) -> list[tuple[Run, re.Match[str
     )
 
 
+def findings(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        ids = checked_ids(enqueue)
+        # Where only one form is scrubbed, a condition probably sends the bad ones that way.
+        if len(ids) == 1 or not any(each.scrubs for each in ids):
+            for job_id in ids:
+                yield from _with_colons(sites, enqueue, job_id) or _with_strangers(enqueue, job_id)
+
+
+def _with_colons(sites: Sites, enqueue: Enqueue, job_id: JobId) -> list[Finding]:
+    rule, title = enqueue.profile.id, enqueue.profile.title
+    brought = [(datum, colons) for datum in job_id.data if (colons := colons_in(sites.tracer, datum))]
+    written = job_id.example().count(":")
+    if not rule.refuses_colons(":" * (written + sum(colons.number for _, colons in brought))):
+        return []
+    least = written + sum(colons.number for _, colons in brought if colons.exact)
+    # BullMQ lets exactly two colons pass, so one more from other data would save the id.
+    exact = [datum for datum, colons in brought if colons.exact]
+    is_whole = all(
+        each in exact or each.scrubbed or each.frozen or each.may_be_number for each in job_id.data
+    )
+    is_sure = rule.refuses_colons(":" * least) and (rule.colons == "refused" or least > 2 or is_whole)
+    is_certain = is_sure and len(enqueue.ids) == 1
+    if written:
+        run = next(run for run in job_id.runs if ":" in run.node.value and not run.scrubbed)
+        message = f"{quoted(run.use)} puts a colon in a job id, and {title} refuses it"
+        return [finding(DEFECT.name, run.node, message, certain=is_certain)]
+    datum, colons = brought[0]
+    message = (
+        f"{quoted(datum.value.node)} is {colons.what}, which puts a colon in a job id, and {title} refuses it"
+    )
+    return [finding(DEFECT.name, job_id.use, message, certain=is_certain)]
+
+
+def _with_strangers(enqueue: Enqueue, job_id: JobId) -> list[Finding]:
+    """Never certain: older versions of a library allow more."""
+    rule = enqueue.profile.id
+    is_cleaned = job_id.scrubs or any(".replace(" in each.text for each in (job_id.use, *job_id.builders))
+    refusal = rule.refusal(job_id.example()) if rule.alphabet and job_id.runs and not is_cleaned else None
+    message = f"{enqueue.profile.title} refuses the job id {quoted(job_id.use)}, because {refusal}"
+    return [finding(DEFECT.name, job_id.use, message)] if refusal else []
+
+
 DEFECT = Defect(
     name="colon-job-id",
     title="A colon in a job id",
@@ -102,6 +147,9 @@ DEFECT = Defect(
     gated=True,
     changes=changes,
     harmless_with=harmless_with,
+    findings=findings,
+    twin="`--` in place of `:`.",
+    lint="An id with a colon or another character that its library refuses, also from a time or a URL.",
     examples=(
         Example(
             title="A separator becomes a colon",

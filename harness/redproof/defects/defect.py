@@ -42,6 +42,8 @@ class Example:
     # How the queue behaves, and what is then seen with the mutant but not with the twin.
     outage: bool = False
     fault: str = ""
+    # In place of a fault: a test's body, which only the mutant fails.
+    guard: str = ""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -57,6 +59,9 @@ class Defect:
     needs_queue: bool = True
     # Where the unchanged code has the defect.
     findings: Callable[[Sites], Iterable[Finding]] = lambda sites: ()
+    # For the catalogue: what its twin is, if it has one, and what `findings` reports.
+    twin: str = ""
+    lint: str = ""
     examples: tuple[Example, ...]
 
     @property

@@ -5,15 +5,16 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from redproof.defects.defect import Change, Defect, Example
-from redproof.model import Edit
-from redproof.sites import Sites, quoted
+from redproof.model import Edit, Finding
+from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.ids import Datum, JobId
 from redproof.sites.language import Code, Edits, Writer
-from redproof.sites.repeats import removals
+from redproof.sites.repeats import removals, shares_id
+from redproof.sites.results import checks_of
 from redproof.sites.retention import freeing_options, keeps_finished, payload
 from redproof.sites.shared_options import written_value
-from redproof.sites.syntax import Call, Node
+from redproof.sites.syntax import Call, Node, Table
 from redproof.sites.values import Absent
 
 
@@ -69,7 +70,10 @@ def _filled(write: Writer, vacancy: Node, job_id: Code) -> Edits:
         return (vacancy.replaced(job_id.text),)
     if isinstance(vacancy.holder, Call) and not vacancy.in_table:
         return write.with_argument(vacancy.holder, vacancy.place, vacancy.position, job_id)
-    return write.with_entry(vacancy.holder, vacancy.place[-1], job_id)
+    key, *inner = vacancy.place
+    for each in reversed(inner):
+        job_id = write.literal({each: job_id}, vacancy)
+    return write.with_entry(vacancy.holder, key, job_id)
 
 
 def _frozen(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
@@ -89,7 +93,7 @@ def _frozen(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
 def _freeze(write: Writer, datum: Datum) -> Edit | None:
     frozen, placeholder = datum.frozen or "", datum.placeholder
     if placeholder and placeholder.holds(datum.use):
-        return placeholder.replaced(frozen)
+        return placeholder.replaced(write.characters(frozen, placeholder).text)
     if placeholder and placeholder.format:
         return datum.use.replaced(frozen) if frozen.isdigit() and "%" not in placeholder.format else None
     return datum.use.replaced(write.literal(frozen, datum.use).text)
@@ -106,14 +110,14 @@ def _retained(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]
     for option, value in freeing_options(sites.shared_options, enqueue):
         use = value.use or value.node
         others = (each for each in retention.frees if repr(each) != repr(written_value(value.node)))
+        tables = retention.as_tables if isinstance(value.node, Table) else None
+        keeps, frees = tables or (retention.keeps, next(others, None))
         yield Change(
             kind=f"retained {option}",
             summary=f"`{option}` keeps finished jobs, and with them their ids",
             at=use,
-            edits=(use.replaced(write.literal(retention.keeps, use).text),),
-            twin=(use.replaced(write.literal(next(others, None), use).text),)
-            if len(retention.frees) > 1
-            else (),
+            edits=(use.replaced(write.literal(keeps, use).text),),
+            twin=(use.replaced(write.literal(frees, use).text),) if len(retention.frees) > 1 else (),
             library=enqueue.profile,
             # An id that cannot be seen into may be new each time.
             gateable=not job_id.opaque,
@@ -121,15 +125,34 @@ def _retained(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]
 
 
 def _removal_dropped(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
+    words = (run.node for run in job_id.runs if run.node.start < run.node.end and not run.joins)
+    own = [word for word in words if not any(task.node.holds(word) for task in enqueue.task)]
+    # Another id, which is still removed first.
+    renamed = tuple(word.replaced(f"job-{word.value}") for word in own[:1])
     for statement in removals(enqueue, job_id):
         yield Change(
             kind="removal",
             summary="The old job is not removed before its id is used again",
             at=statement,
             edits=sites.write.dropped(statement),
-            twin=sites.write.repeated(statement),
+            twin=renamed if shares_id(enqueue, statement) else (),
             library=enqueue.profile,
         )
+
+
+def findings(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        if harmless_with(enqueue) or enqueue.repeating or len(enqueue.ids) != 1:
+            continue
+        (job_id,) = enqueue.ids
+        if job_id.varying or job_id.opaque or any(removals(enqueue, job_id)) or any(checks_of(enqueue.call)):
+            continue
+        if sites.is_retried(enqueue) and keeps_finished(sites.shared_options, enqueue) == "yes":
+            message = (
+                f"The id {quoted(job_id.use)} is the same when this work is enqueued again, "
+                f"and {enqueue.profile.title} takes no job whose id a finished one still has"
+            )
+            yield finding(DEFECT.name, job_id.use, message)
 
 
 DEFECT = Defect(
@@ -147,6 +170,9 @@ DEFECT = Defect(
     gated=True,
     changes=changes,
     harmless_with=harmless_with,
+    findings=findings,
+    twin="Another id that stays unique or is still removed first, or another way to free the id.",
+    lint="A fixed id that finished jobs keep, on a path that enqueues the same work again.",
     examples=(
         Example(
             title="A job gains an id made from its payload",

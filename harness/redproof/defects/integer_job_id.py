@@ -4,10 +4,13 @@ import re
 from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
-from redproof.sites import Sites, quoted
+from redproof.model import Finding
+from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.ids import JobId
-from redproof.sites.syntax import Scope, Statement
+from redproof.sites.language import Edits
+from redproof.sites.syntax import Characters, Scope, Statement
+from redproof.sites.walking import walk
 
 _TESTS_FOR_NUMBER = re.compile(
     r"is_?(digit|numeric|decimal|integer|nan)|\\d|\[0-9\]|, *int\)|[\"']number[\"']", re.I
@@ -30,6 +33,7 @@ def changes(sites: Sites) -> Iterator[Change]:
                     summary="The id builder stops refusing numbers",
                     at=refusal,
                     edits=sites.write.dropped(refusal),
+                    twin=_reworded(refusal),
                     library=enqueue.profile,
                 )
 
@@ -80,6 +84,25 @@ def _refusals(builder: Scope) -> Iterator[Statement]:
             yield from (each for each in condition.blocks[0].statements if each.kind == "raise")
 
 
+def _reworded(refusal: Statement) -> Edits:
+    runs = (each for each in walk(refusal.value or refusal) if isinstance(each, Characters))
+    written = [run for run in runs if run.start < run.end]
+    return tuple(run.file.edit(run.end, run.end, " (refused)") for run in written[-1:])
+
+
+def findings(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        is_refused, title = enqueue.profile.id.integers == "refused", enqueue.profile.title
+        for job_id in () if enqueue.repeating or harmless_with(enqueue) else enqueue.ids:
+            is_number = len(job_id.parts) == len(job_id.data) == 1 and job_id.data[0].is_number
+            if is_number or re.fullmatch(r"0|[1-9][0-9]{0,14}", job_id.example()):
+                harm = f"{title} refuses" if is_refused else f"collides with the ids that {title} makes up"
+                message = f"The job id {quoted(job_id.use)} is a number, which {harm}"
+                # An annotation may be wrong, or allow other types too.
+                is_certain = is_refused and not job_id.data and len(enqueue.ids) == 1
+                yield finding(DEFECT.name, job_id.use, message, certain=is_certain)
+
+
 DEFECT = Defect(
     name="integer-job-id",
     title="A job id that is a number",
@@ -94,6 +117,9 @@ DEFECT = Defect(
     gated=True,
     changes=changes,
     harmless_with=harmless_with,
+    findings=findings,
+    twin="Another prefix; for the builder, the same refusal in other words.",
+    lint="An id that is a number, by its spelling or its annotation.",
     examples=(
         Example(
             title="The prefix is dropped",

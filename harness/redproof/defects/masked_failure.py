@@ -56,6 +56,7 @@ DEFECT = Defect(
     gated=True,
     changes=changes,
     harmless_with=harmless_with,
+    twin="`--` in place of `:`, and a handler that logs and then raises.",
     examples=(
         Example(
             title="The call returns, and nothing is queued",

@@ -1,10 +1,15 @@
 """An enqueue that is not awaited."""
 
+import re
 from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
-from redproof.sites import Sites, quoted
+from redproof.model import Finding
+from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
+from redproof.sites.syntax import Call, Member, Scope
+
+_ASYNC = re.compile(r"[\w\s=]*?\basync\b")
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -20,9 +25,46 @@ def changes(sites: Sites) -> Iterator[Change]:
                     kind="await",
                     summary=f"{quoted(call.callee)} is not awaited",
                     at=call.awaited,
-                    edits=(call.awaited.replaced(""),),
+                    edits=sites.write.unawaited(call),
                     library=enqueue.profile,
                 )
+
+
+def findings(sites: Sites) -> Iterator[Finding]:
+    is_python = sites.program.language.name == "python"
+    harm = "the job is never enqueued" if is_python else "no caller learns of a failure"
+    for enqueue in sites.enqueues:
+        function = enqueue.call.scope.function
+        callers = sites.tracer.kinds.callers(function) if _is_async(function) else []
+        for call in filter(_is_left_alone, (*enqueue.calls, *callers)):
+            targets = sites.tracer.kinds.targets(call)
+            if targets:
+                is_pending = is_known = all(_is_async(each) or _passes_on(each, enqueue) for each in targets)
+            else:
+                receiver = call.callee.owner if isinstance(call.callee, Member) else call.callee
+                is_pending = call is enqueue.door.call and enqueue.profile.awaited
+                is_known = sites.libraries.is_from(receiver, enqueue.profile)
+            if is_pending:
+                message = f"{quoted(call.callee)} is not awaited, so {harm}"
+                yield finding(DEFECT.name, call, message, certain=is_python and is_known)
+
+
+def _is_async(function: Scope) -> bool:
+    """A decorator may make it something else."""
+    is_plain = all(each.text in ("staticmethod", "classmethod") for each in function.decorators)
+    return function.kind == "function" and is_plain and bool(_ASYNC.match(function.text))
+
+
+def _passes_on(function: Scope, enqueue: Enqueue) -> bool:
+    return enqueue.profile.awaited and enqueue.door.call in function.returns and not enqueue.door.call.awaited
+
+
+def _is_left_alone(call: Call) -> bool:
+    if call.promise == "dropped":
+        return not call.catchers and call.statement is not None and call.statement.start == call.start
+    whole = call.statement.value if call.statement and call.statement.kind == "expression" else None
+    # Docket's `add(task)` gives a function that takes the arguments.
+    return not call.awaited and (whole is call or (isinstance(whole, Call) and whole.callee is call))
 
 
 DEFECT = Defect(
@@ -36,6 +78,8 @@ DEFECT = Defect(
     gated=False,
     changes=changes,
     harmless_with=harmless_with,
+    findings=findings,
+    lint="An enqueue, or an async function that makes one, called as a statement with no `await`.",
     examples=(
         Example(
             title="The job is never sent",

@@ -33,6 +33,7 @@ DEFECT = Defect(
     remedy="Make the job fail once in a test, run the worker, and assert that the work is done in the end.",
     gated=False,
     changes=changes,
+    twin="The processor logs and then raises; the job gets one attempt more.",
     examples=(
         Example(
             title="Attempts drop to one",

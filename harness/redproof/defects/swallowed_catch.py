@@ -4,9 +4,12 @@ from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_error import swallowing
-from redproof.sites import Sites, quoted
+from redproof.model import Finding
+from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.handlers import escapes
+from redproof.sites.recovery import is_discarded, only_logs, returns_failure
+from redproof.sites.results import swallowing_handlers, told_by_result
 from redproof.sites.syntax import Call
 
 
@@ -27,10 +30,20 @@ def wrapping(sites: Sites, enqueue: Enqueue, call: Call) -> Change | None:
         kind="wrap",
         summary=f"A failure of {quoted(call.callee)} is logged, and the caller is not told",
         at=call.statement,
-        edits=sites.write.caught(call.statement, swallow=True),
-        twin=sites.write.caught(call.statement, swallow=False),
+        edits=sites.write.caught(call, call.statement, swallow=True),
+        twin=sites.write.caught(call, call.statement, swallow=False),
         library=enqueue.profile,
     )
+
+
+def findings(sites: Sites) -> Iterator[Finding]:
+    """Never certain, since some work may be lost on purpose."""
+    for enqueue in sites.enqueues:
+        for call, handler in swallowing_handlers(enqueue):
+            unheard = [is_discarded(caller) for caller, _ in told_by_result(enqueue)]
+            if only_logs(handler) and (not returns_failure(handler) or (unheard and all(unheard))):
+                message = f"A failure of {quoted(call.callee)} is at most logged, and no caller learns of it"
+                yield finding(DEFECT.name, handler, message)
 
 
 DEFECT = Defect(
@@ -46,6 +59,9 @@ DEFECT = Defect(
     ),
     gated=True,
     changes=changes,
+    findings=findings,
+    twin="The handler logs and then raises.",
+    lint="An enqueue whose failure is only logged, or dropped.",
     examples=(
         Example(
             title="A handler stops raising",

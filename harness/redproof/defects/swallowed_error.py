@@ -36,6 +36,7 @@ DEFECT = Defect(
     remedy="Make the guarded call fail in a test, and assert that the error reaches the caller.",
     gated=False,
     changes=changes,
+    twin="The handler logs and then raises.",
     needs_queue=False,
     examples=(
         Example(

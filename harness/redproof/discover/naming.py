@@ -32,22 +32,22 @@ def _mutant(defect: Defect, change: Change) -> Mutant:
         line=file.line_of(first),
         function=change.at.scope.qualified,
         summary=change.summary,
-        edits=_merged(change.edits),
-        twin=_merged(change.twin),
+        edits=merged(change.edits),
+        twin=merged(change.twin),
         gateable=change.gateable,
         library=change.library.name if change.library else None,
     )
 
 
-def _merged(edits: Iterable[Edit]) -> tuple[Edit, ...]:
+def merged(edits: Iterable[Edit]) -> tuple[Edit, ...]:
     """So that no two share a start, and none lies inside another."""
     edits = list(dict.fromkeys(edits))
-    merged: dict[tuple[str, int], Edit] = {}
+    by_start: dict[tuple[str, int], Edit] = {}
     for edit in edits:
         if any(each.path == edit.path and each.start < edit.start < each.end for each in edits):
             continue
-        if other := merged.get((edit.path, edit.start)):
+        if other := by_start.get((edit.path, edit.start)):
             first, second = sorted((other, edit), key=lambda each: each.end)
             edit = replace(second, text=first.text + second.text)
-        merged[edit.path, edit.start] = edit
-    return tuple(merged.values())
+        by_start[edit.path, edit.start] = edit
+    return tuple(by_start.values())

@@ -4,7 +4,7 @@ import io
 import re
 import tokenize
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -32,8 +32,10 @@ class _Suppression:
     reason: str
 
 
-def suppress(project: Project, discovery: Discovery) -> Discovery:
-    written = [each for path in project.sources for each in _written(project, path)]
+def suppress(project: Project, discovery: Discovery, paths: Iterable[str] | None = None) -> Discovery:
+    written = [
+        each for path in (project.sources if paths is None else paths) for each in _written(project, path)
+    ]
     by_place = defaultdict(list)
     for each in written:
         if each.reason:

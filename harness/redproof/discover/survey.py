@@ -2,15 +2,16 @@
 
 import gc
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 
 from redproof.defects import Defect
 from redproof.discover.naming import named
 from redproof.languages import languages
-from redproof.model import Discovery, Note
+from redproof.model import Discovery, Finding, Note
 from redproof.project import Project
 from redproof.sites import Sites
+from redproof.sites.nearness import near
 
 # Enough for code that is nested 1,000 levels deep.
 _RECURSION_LIMIT = 5000
@@ -25,9 +26,30 @@ def survey(project: Project, defects: Sequence[Defect]) -> Discovery:
         return Discovery(
             classes=tuple(defect.description for defect in defects),
             mutants=tuple(mutants),
-            findings=tuple(each for defect in defects for sites in found for each in defect.findings(sites)),
+            findings=_findings(defects, found),
             notes=tuple(dict.fromkeys(_notes(project, defects, found))),
         )
+
+
+def sweep(project: Project, defects: Sequence[Defect], paths: Collection[str]) -> Discovery:
+    """Only the findings in these files, and which of them could not be read."""
+    found = []
+    with _room_for_trees():
+        for language in languages(project.sources):
+            if chosen := set(paths).intersection(language.paths):
+                sites = Sites(project.root, language, project.settings)
+                sites.program.near = near(sites.program, chosen)
+                found.append(sites)
+        findings = tuple(each for each in _findings(defects, found) if each.path in paths)
+    notes = (note for sites in found for path, note in sites.program.unreadable.items() if path in paths)
+    return Discovery(findings=findings, notes=tuple(notes))
+
+
+def _findings(defects: Sequence[Defect], found: Sequence[Sites]) -> tuple[Finding, ...]:
+    """One for each place and class, however many enqueues lead there; a certain one is preferred."""
+    every = [each for defect in defects for sites in found for each in defect.findings(sites)]
+    every.sort(key=lambda each: (each.path, each.line, each.column, each.certain))
+    return tuple({(each.path, each.line, each.column, each.defect): each for each in every}.values())
 
 
 def _notes(project: Project, defects: Sequence[Defect], found: Sequence[Sites]) -> Iterator[Note]:

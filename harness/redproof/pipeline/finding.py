@@ -34,7 +34,7 @@ def find(project: Project, request: Request) -> Discovery:
         raise UsageError(f"no mutant has the id {min(missing)}; `redproof list` shows today's")
     if request.only:
         mutants = [mutant for mutant in mutants if mutant.id in request.only]
-    classes = tuple(replace(each, gated=_is_gated(each, project, request)) for each in found.classes)
+    classes = tuple(replace(each, gated=is_gated(each, project, request)) for each in found.classes)
     return replace(found, classes=classes, mutants=tuple(mutants))
 
 
@@ -70,7 +70,7 @@ def _joined(parts: Iterable[Discovery]) -> Discovery:
     )
 
 
-def _is_gated(defect: DefectClass, project: Project, request: Request) -> bool:
+def is_gated(defect: DefectClass, project: Project, request: Request) -> bool:
     if defect.name == GENERIC:
         return False
     if defect.name in request.classes or request.replay:

@@ -38,6 +38,8 @@ class EnqueueCall(_Table, frozen=True, kw_only=True):
     repeating: bool = False
     # Many other things have a method of this name, so the name alone is no evidence.
     common: bool = False
+    # Its keywords are all options, where other calls pass the unknown ones on to the task.
+    only_options: bool = False
 
 
 class IdRule(_Table, frozen=True, kw_only=True):
@@ -89,6 +91,8 @@ class Retention(_Table, frozen=True, kw_only=True):
     # The values that free the id at once, and one that keeps it.
     frees: tuple[bool | int | float | dict[str, int], ...] = ()
     keeps: bool | int = False
+    # A table that keeps the id and one that frees it, for places that may take nothing but a table.
+    as_tables: tuple[dict[str, int], dict[str, int]] | None = None
     # Whether one job's own options can hold them.
     per_job: bool = True
     # Calls that set them for a queue, for a worker, or for the task that they name.
@@ -109,6 +113,8 @@ class Profile(_Table, frozen=True, kw_only=True):
     awaited: bool = False
     # Words that give the library away in a project that never imports it.
     telltales: tuple[str, ...] = ()
+    # Packages whose calls look the same and that follow other rules.
+    lookalikes: tuple[str, ...] = ()
     calls: tuple[EnqueueCall, ...]
     id: IdRule = IdRule()
     duplicates: Duplicates = Duplicates()
@@ -125,6 +131,10 @@ class Profile(_Table, frozen=True, kw_only=True):
     retries_errors: Literal["always", "with-attempts", "on-request"] = "with-attempts"
     # The last names of the decorators that make a function a task.
     decorators: tuple[str, ...] = ()
+    # Where they decorate a class, its method that does the work.
+    task_method: str = ""
+    # A job that is enqueued inside a database transaction waits for its commit.
+    transactional: bool = False
     serialiser: Literal["json", "pickle"] = "json"
 
 

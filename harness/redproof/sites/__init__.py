@@ -5,12 +5,13 @@ defect class is given.
 """
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from redproof.declarations import Declarations
-from redproof.model import Note
+from redproof.model import Finding, Note
+from redproof.sites.claims import Claim, claims
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.handlers import handlers_around
 from redproof.sites.language import Language
@@ -21,6 +22,8 @@ from redproof.sites.retries import Retries
 from redproof.sites.shared_options import SharedOptions
 from redproof.sites.syntax import Call, Handler, Node, Parameter
 from redproof.sites.tracer import Tracer
+from redproof.sites.transactions import Transactions
+from redproof.sites.walking import is_named
 from redproof.sites.wrappers import enqueues
 
 
@@ -33,7 +36,8 @@ class Sites:
         self.shared_options = SharedOptions(self.tracer, self.libraries)
         # A class adds a note here for a site that it cannot mutate.
         self.left_out: list[Note] = []
-        self._declarations = declarations
+        self.transactions = Transactions(self.tracer, declarations)
+        self.declarations = declarations
 
     @cached_property
     def enqueues(self) -> list[Enqueue]:
@@ -52,6 +56,16 @@ class Sites:
     def retries(self) -> Retries:
         return Retries(self.tracer, self.libraries, self.shared_options, self.enqueues)
 
+    @cached_property
+    def claims(self) -> list[Claim]:
+        return list(claims(self.tracer)) if self.enqueues or self.libraries.used else []
+
+    def declared_calls(self, names: Iterable[str]) -> Iterator[Call]:
+        """Those that a setting names."""
+        for name in names:
+            calls = self.program.calls_named(name.rpartition(".")[2])
+            yield from (call for call in calls if is_named(call, [name]))
+
     def other_handlers(self) -> Iterator[Handler]:
         """Those that are neither around an enqueue nor what makes a job run again."""
         calls = (call for enqueue in self.enqueues for call in enqueue.calls)
@@ -65,13 +79,17 @@ class Sites:
         return any(owner.kind == "class" and owner.holds(call) for owner in owners)
 
     def is_enqueued_again(self, enqueue: Enqueue) -> bool:
+        is_shared = enqueue.task_name is not None and self._enqueues_by_task[enqueue.task_name] > 1
+        return is_shared or self.is_retried(enqueue)
+
+    def is_retried(self, enqueue: Enqueue) -> bool:
+        """The very same work comes again, as the settings or the names on the way to it say."""
         names = [f".{call.scope.qualified}" for call in enqueue.calls] + [f".{enqueue.task_name}"]
         return (
             bool(enqueue.door.declared and enqueue.door.declared.enqueued_again)
             or any(
-                _ends_alike(name, f".{each}") for name in names for each in self._declarations.enqueued_again
+                _ends_alike(name, f".{each}") for name in names for each in self.declarations.enqueued_again
             )
-            or (enqueue.task_name is not None and self._enqueues_by_task[enqueue.task_name] > 1)
             or is_on_a_retry_path(enqueue)
         )
 
@@ -96,6 +114,18 @@ def quoted(node: Node) -> str:
     """For a message."""
     text = node.name if isinstance(node, Parameter) and node.name else " ".join(node.text.split())
     return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
+
+
+def finding(defect: str, at: Node, message: str, *, certain: bool = False) -> Finding:
+    return Finding(
+        defect=defect,
+        path=at.file.path,
+        line=at.file.line(at.start),
+        column=at.file.column(at.start),
+        function=at.scope.qualified,
+        message=message,
+        certain=certain,
+    )
 
 
 def _ends_alike(first: str, second: str) -> bool:

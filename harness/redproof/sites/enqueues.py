@@ -8,7 +8,7 @@ from functools import cached_property
 from redproof.queues import Profile
 from redproof.sites.ids import JobId, job_id
 from redproof.sites.libraries import Door, Place, place, preparation
-from redproof.sites.syntax import Call, Constant, Member, Node, Scope
+from redproof.sites.syntax import Call, Constant, Items, Member, Node, Scope
 from redproof.sites.tracer import Tracer, entry_key
 from redproof.sites.values import (
     Absent,
@@ -23,6 +23,8 @@ from redproof.sites.values import (
     unknown,
 )
 from redproof.sites.walking import last_name
+
+_MOST_ARGUMENTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,6 +98,25 @@ class Enqueue:
             each.node for each in self.id_values if isinstance(each.node, Absent) and _is_free(each.node)
         ]
         return next(((call, each) for call in self.calls for each in places if call.holds(each)), None)
+
+    @property
+    def data(self) -> list[Value]:
+        """What the job carries to its task by position."""
+        shape = self.door.shape
+        if shape.each:
+            return given(self.tracer.inside([self.job], "data"))
+        names = (*shape.parameters, *[""] * (0 if shape.only_options or shape.options else _MOST_ARGUMENTS))
+        values = [
+            value
+            for position, name in enumerate(names)
+            if not shape.repeating
+            and (not name or name not in (shape.task, shape.options, shape.id, "kwargs"))
+            for value in given(self.tracer.argument(self.door.call, self.frame, name, position))
+        ]
+        items = (
+            item for each in values if isinstance(each.node, Items) for item in self.tracer.items_of(each)
+        )
+        return values + [value for item in items for value in self.tracer.resolve(item.node, item.frame)]
 
     @property
     def repeating(self) -> bool:

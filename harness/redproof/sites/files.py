@@ -60,6 +60,10 @@ class File:
     def line(self, offset: int) -> int:
         return bisect_right(self.line_starts, offset)
 
+    def column(self, offset: int) -> int:
+        """In characters, from 1."""
+        return len(self.code[self.line_starts[self.line(offset) - 1] : offset].decode()) + 1
+
     def line_of(self, edit: Edit) -> int:
         if self.encoding == "utf-8":
             return self.line(edit.start)

@@ -11,17 +11,18 @@ _EXPECTED = re.compile(r"Duplicate|Already|NotQueued|Exists?(Error)?$|NoSuch|Not
 
 
 def handlers_around(call: Call) -> Iterator[tuple[Handler, ...]]:
-    """Of each try block around the call, innermost first."""
-    for statement in call.statement.outwards() if call.statement else ():
-        failures = tuple(each for each in statement.block.handlers if _is_for_failures(each))
-        if failures:
+    """Those on the call's promise, then those of each try block that sees its failure, innermost first."""
+    statements = call.statement.outwards() if call.statement and call.promise != "dropped" else ()
+    blocks = (each.block for each in statements if call.promise != "returned" or each.scope is not call.scope)
+    for handlers in (*((each,) for each in call.catchers), *(block.handlers for block in blocks)):
+        if failures := tuple(filter(_is_for_failures, handlers)):
             yield failures
 
 
 def escapes(enqueue: Enqueue) -> Iterator[tuple[Call, list[Handler]]]:
     """From the library's call outwards, each call that a failure gets to, with the handlers that raise it on.
 
-    Ends before a call whose failure is swallowed there and then.
+    Ends before a call whose failure is swallowed there and then, or that nobody waits for.
     """
     for call in reversed(enqueue.calls):
         raising: list[Handler] = []
@@ -31,6 +32,8 @@ def escapes(enqueue: Enqueue) -> Iterator[tuple[Call, list[Handler]]]:
                     yield call, raising
                 return
             raising += [handler for handler in handlers if handler.raises]
+        if call.promise == "dropped":
+            return
         yield call, raising
 
 

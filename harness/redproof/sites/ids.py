@@ -39,6 +39,10 @@ class Datum:
     frozen: str | None
     # None where no type says.
     is_number: bool | None
+    # Where its trail ends.
+    value: Value
+    # A builder replaces any colon in it.
+    scrubbed: bool
 
     @property
     def may_be_number(self) -> bool:
@@ -99,7 +103,7 @@ class _Reading:
         self.id.builders += [node.scope] if node.scope.kind == "function" else []
         self.id.builders += [each.function for each in frame.outwards()] if frame else []
         if self._steps > _MOST_PARTS:
-            yield self._datum(value, placeholder)
+            yield self._datum(value, placeholder, scrubbed=scrubbed)
         elif isinstance(node, Text):
             for part in node.parts:
                 if isinstance(part, Characters):
@@ -117,7 +121,7 @@ class _Reading:
                     yield replace(each, joins=True) if isinstance(each, Run) else each
                 yield from self._inner(item.node, item.frame, scrubbed=scrubbed)
         else:
-            yield self._datum(value, placeholder)
+            yield self._datum(value, placeholder, scrubbed=scrubbed)
 
     def _inner(self, node: Node, frame: Frame | None, *, scrubbed: bool) -> Iterator[Run | Datum]:
         placeholder = node if isinstance(node, Placeholder) else None
@@ -126,19 +130,25 @@ class _Reading:
         if len(values) == 1 and not (placeholder and placeholder.format):
             yield from self._parts(values[0], placeholder, scrubbed=scrubbed)
         else:
-            yield self._datum(Value(node, frame, node), placeholder)
+            yield self._datum(Value(node, frame, node), placeholder, scrubbed=scrubbed)
 
-    def _datum(self, value: Value, placeholder: Placeholder | None) -> Datum:
+    def _datum(self, value: Value, placeholder: Placeholder | None, *, scrubbed: bool) -> Datum:
         use = value.use or value.node
         placeholder = placeholder if placeholder and placeholder.value is use else None
         frozen = frozen_sample(self._tracer, value, placeholder.format if placeholder else "")
         annotated = (
             each.node for node in (value.node, use) for each in self._tracer.resolve(node, value.frame)
         )
-        types = [
-            last_name(each) for node in annotated if isinstance(node, syntax.Typed) for each in node.types
-        ]
-        return Datum(use, placeholder, frozen, any(map(_NUMBER_TYPE.fullmatch, types)) if types else None)
+        types = [name for node in annotated for name in self._type_names(node)]
+        is_number = any(map(_NUMBER_TYPE.fullmatch, types)) if types else None
+        return Datum(use, placeholder, frozen, is_number, value, scrubbed)
+
+    def _type_names(self, node: Node) -> Iterator[str]:
+        """Looks one step into a type that is another's alias or field."""
+        for each in node.types if isinstance(node, syntax.Typed) else ():
+            meant = [value.node for value in self._tracer.resolve(each)]
+            inner = [named for typed in meant if isinstance(typed, syntax.Typed) for named in typed.types]
+            yield from map(last_name, inner or [each])
 
 
 def _is_many(item: Value) -> bool:

@@ -8,7 +8,7 @@ from redproof.sites import syntax
 from redproof.sites.program import Program
 from redproof.sites.syntax import Call, Member, Node, Parameter, Scope
 from redproof.sites.values import External, Frame, Value, span
-from redproof.sites.walking import last_name
+from redproof.sites.walking import children, last_name
 
 Kind = Scope | External
 
@@ -25,11 +25,11 @@ class Kinds:
         self,
         program: Program,
         resolve: Callable[[Node, Frame | None], list[Value]],
-        argument: Callable[[Call, Frame | None, str, int | None], list[Value]],
+        given_for: Callable[[Parameter, Call, Frame | None], list[Value]],
     ) -> None:
         self._program = program
         self._resolve = resolve
-        self._argument = argument
+        self._given_for = given_for
         self._kinds: dict[tuple[Node, Frame | None], list[Kind]] = {}
         self._callers: dict[str, dict[Scope, list[Call]]] = {}
         self._methods: dict[str, list[Scope]] = {}
@@ -137,8 +137,18 @@ class Kinds:
                 yield from (
                     each for each in self.externals(node.owner) if not reader.is_standard(each.module)
                 )
+            case syntax.Element():
+                for owner in self._resolve(node.owner, frame):
+                    yield from self._of_elements(owner)
             case syntax.Text() | syntax.Table() | syntax.Items() | syntax.Mapped():
                 yield External(*span(node), "builtins")
+
+    def _of_elements(self, owner: Value) -> list[Kind]:
+        """A language may annotate a container with the type of what it holds."""
+        if not isinstance(owner.node, syntax.Table | syntax.Items):
+            return self._of(owner) if isinstance(owner.node, syntax.Typed) else []
+        held = (each.value if isinstance(each, syntax.Entry) else each for each in children(owner.node))
+        return [kind for each in held for kind in self.of(each, owner.frame)]
 
     def _injected(self, parameter: Parameter) -> list[Kind]:
         if self._callers_up >= _FURTHEST_CALLER or parameter.scope.kind != "function":
@@ -148,7 +158,7 @@ class Kinds:
             return [
                 kind
                 for call in self.callers(parameter.scope)[:_MOST_CALLERS]
-                for value in self._argument(call, None, parameter.name, parameter.position)
+                for value in self._given_for(parameter, call, None)
                 for kind in self._of(value)
             ]
         finally:

@@ -9,7 +9,7 @@ from typing import Protocol
 
 from redproof.model import Edit
 from redproof.sites.files import File
-from redproof.sites.syntax import Call, Handler, Node, Scope, Statement
+from redproof.sites.syntax import Call, Handler, Node, Placeholder, Scope, Statement
 
 Edits = tuple[Edit, ...]
 
@@ -49,7 +49,7 @@ class Writer(Protocol):
     """Every result compiles and needs no new import. `at` is the node in whose place the code will stand."""
 
     def literal(self, value: object, at: Node) -> Code:
-        """Of a string, number, truth value, None or dict."""
+        """Of a string, number, truth value, None or dict. A dict may hold `Code`."""
 
     def string(self, parts: Sequence[str | Code], at: Node) -> Code:
         """The parts in a row, each turned into a string."""
@@ -66,17 +66,27 @@ class Writer(Protocol):
     def with_entry(self, table: Node, key: str, value: Code) -> Edits:
         """Adds to a table, whether it is written out here or only named."""
 
+    def characters(self, text: str, at: Placeholder) -> Code:
+        """What makes a string read `text` where it has the placeholder."""
+
+    def unawaited(self, call: Call) -> Edits:
+        """No edits where the `await` makes no difference, or the compiler would miss it."""
+
     def dropped(self, statement: Statement) -> Edits: ...
 
-    def repeated(self, statement: Statement) -> Edits: ...
+    def regardless(self, condition: Node, *, outcome: bool) -> Code:
+        """Still evaluates the condition, and always has the same outcome."""
+
+    def unserialisable(self, serialiser: str) -> Code:
+        """A value that the serialiser of a queue profile refuses."""
 
     def logging(self, handler: Handler, *, swallow: bool) -> Edits:
         """The handler logs wherever it raises, and then returns or raises as before."""
 
-    def caught(self, statement: Statement, *, swallow: bool) -> Edits:
-        """Puts the statement in a new handler for every error, which logs and then returns or raises.
+    def caught(self, call: Call, statement: Statement, *, swallow: bool) -> Edits:
+        """Puts the call, or its statement, in a new handler that logs any error and then returns or raises.
 
-        Only inserts, so that edits inside the statement can be added.
+        Leaves the call's own text alone, so that edits inside it can be added.
         """
 
 

@@ -38,7 +38,11 @@ def place(dotted: str | None) -> Place:
 
 
 def belongs(module: str, profile: Profile) -> bool:
-    return any(module == each or module.startswith((f"{each}.", f"{each}/")) for each in profile.packages)
+    return _is_among(module, profile.packages)
+
+
+def _is_among(module: str, packages: tuple[str, ...]) -> bool:
+    return any(module == each or module.startswith((f"{each}.", f"{each}/")) for each in packages)
 
 
 def preparation(tracer: Tracer, door: Door, frame: Frame | None = None) -> Value | None:
@@ -65,7 +69,8 @@ class Libraries:
         return [
             each
             for each in ours
-            if self._is_imported(each) or any(map(self._program.mentions, each.telltales))
+            if self._is_imported(each.packages)
+            or (any(map(self._program.mentions, each.telltales)) and not self._is_imported(each.lookalikes))
         ]
 
     @cached_property
@@ -98,9 +103,10 @@ class Libraries:
     def is_from(self, node: Node, profile: Profile) -> bool:
         return any(belongs(each.module, profile) for each in self._tracer.kinds.externals(node))
 
-    def _is_imported(self, profile: Profile) -> bool:
-        words = (re.split(r"\W", package)[-1] for package in profile.packages)
-        return any(_imports(file, profile) for word in words for file in self._program.files_with(word))
+    def _is_imported(self, packages: tuple[str, ...]) -> bool:
+        words = (re.split(r"\W", package)[-1] for package in packages)
+        files = (file for word in words for file in self._program.files_with(word))
+        return any(_is_among(imported.module, packages) for file in files for _, imported in file.imports)
 
     def _task_calls(self) -> Iterator[Call]:
         for profile in self.used:
@@ -117,6 +123,8 @@ class Libraries:
             for shape in profile.calls
             if method in shape.methods and _fits(call, shape)
         ]
+        if len(call.arguments) > 1 and any(door.shape.each for door in fitting) and self._takes_table(call):
+            fitting.sort(key=lambda door: not door.shape.each)  # a flow with options, and not a named job
         fitting.sort(key=lambda door: bool(door.shape.via) and not preparation(self._tracer, door))
         receiver = (
             call.callee.owner if isinstance(call.callee, Member) and method != "__call__" else call.callee
@@ -132,6 +140,8 @@ class Libraries:
         standard = [each for each in origins if self._program.language.reader.is_standard(each.module)]
         is_interface = any(isinstance(kind, Scope) and kind.kind == "class" for kind in kinds.of(receiver))
         if receiver is call.callee or (origins and standard == origins and not is_interface):
+            return False
+        if any(_is_among(each.module, door.profile.lookalikes) for each in origins):
             return False
         name = last_name(receiver)
         is_queue_like = bool(QUEUE_LIKE.search(name))
@@ -150,6 +160,9 @@ class Libraries:
             or (call.scope.function.name == call.name and (is_queue_like or passes_options))
             or (is_queue_like and _imports(call.file, door.profile))
         )
+
+    def _takes_table(self, call: Call) -> bool:
+        return any(isinstance(each.node, Table) for each in self._tracer.resolve(call.arguments[0]))
 
     def _has_namesakes(self, method: str, profile: Profile) -> bool:
         """Whether the project has methods of this name, other than in subclasses of the library's."""

@@ -1,7 +1,8 @@
 """One language's files. A file is parsed only when its words say that it may matter."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -22,6 +23,8 @@ class Program:
     def __init__(self, root: Path, language: Language) -> None:
         self.language = language
         self.unreadable: dict[str, Note] = {}
+        # If set, calls are sought in these files alone.
+        self.near: set[str] | None = None
         self._root = root
         self._modules: dict[str, Scope | None] = {}
 
@@ -40,22 +43,41 @@ class Program:
     def mentions(self, word: str) -> bool:
         return word.encode() in self._paths_by_word
 
-    def files_with(self, word: str) -> Iterator[File]:
-        for path in self._paths_by_word.get(word.encode(), ()):
+    def paths_with(self, word: str) -> list[str]:
+        return self._paths_by_word.get(word.encode(), [])
+
+    def files_with(self, word: str, among: Iterable[str] | None = None) -> Iterator[File]:
+        for path in self.paths_with(word) if among is None else among:
             if module := self.module(path):
                 self._complete(module.file, word)
                 yield module.file
 
-    def calls_named(self, name: str) -> Iterator[Call]:
+    def calls_named(self, name: str, *, anywhere: bool = False) -> Iterator[Call]:
         """Also under the names that imports give it."""
-        for file in self.files_with(name):
+        paths = (path for path in self.paths_with(name) if anywhere or self.near is None or path in self.near)
+        for file in self.files_with(name, paths):
             aliases = (alias for alias, imported in file.imports if imported.name == name)
             for spelling in dict.fromkeys((name, *aliases)):
                 self._complete(file, spelling)
                 yield from sorted(file.calls.get(spelling, ()), key=lambda call: call.start)
 
+    def calls_beside(self, words: Iterable[str], names: Iterable[str]) -> Iterator[Call]:
+        """The calls of these names, in files that also have one of the words."""
+        paths = {path for word in words for path in self.paths_with(word)}
+        for name in names:
+            for file in self.files_with(name, (path for path in self.paths_with(name) if path in paths)):
+                yield from file.calls.get(name, ())
+
     def scopes_named(self, name: str) -> list[Scope]:
-        return [scope for file in self.files_with(name) for scope in file.scopes if scope.name == name]
+        # A file that has the name only after a dot calls it, and does not define it.
+        sought = re.escape(name.encode())
+        defining = re.compile(sought + rb"(?<![\w.]" + sought + rb")\b|\." + sought + rb" *=")
+        paths = (path for path in self.paths_with(name) if defining.search(self._stored(path)))
+        return [scope for file in self.files_with(name, paths) for scope in file.scopes if scope.name == name]
+
+    @cached_property
+    def sizes(self) -> dict[str, int]:
+        return {path: len(self._stored(path)) for path in self.language.paths}
 
     @cached_property
     def _paths_by_word(self) -> dict[bytes, list[str]]:

@@ -8,7 +8,7 @@ from redproof.sites.ids import JobId
 from redproof.sites.names import bound_to
 from redproof.sites.syntax import Call, Name, Node, Scope, Statement
 from redproof.sites.tracer import Tracer
-from redproof.sites.walking import walk
+from redproof.sites.walking import in_snake_case, walk
 
 _AGAIN = re.compile(
     r"again|(^|_)re_?(try|send|queue|enqueue|deliver|lay|sume|run|schedule|play|submit|cover)", re.I
@@ -25,7 +25,7 @@ def is_on_a_retry_path(enqueue: Enqueue) -> bool:
     ):
         return any(each.node is functions[0] for each in enqueue.task) or _takes_context(functions[0])
     for depth in range(_FURTHEST_CALLER + 1):
-        if any(_AGAIN.search(function.name) for function in functions):
+        if any(_AGAIN.search(in_snake_case(function.name)) for function in functions):
             return True
         if depth < _FURTHEST_CALLER:
             named = (function for function in functions if function.kind == "function")
@@ -44,12 +44,19 @@ def removals(enqueue: Enqueue, job_id: JobId) -> Iterator[Statement]:
             if (
                 statement
                 and statement.kind == "expression"
-                and statement.end == earlier.end
+                and statement.value
+                and (statement.value.end == earlier.end or earlier.catchers)
                 and statement.end <= call.start
                 and _removes(enqueue.tracer, earlier, methods)
                 and any(node.text in spellings or _is_id(enqueue, node) for node in _inputs(earlier))
             ):
                 yield statement
+
+
+def shares_id(enqueue: Enqueue, removal: Statement) -> bool:
+    """Whether the removal reads the very id that the enqueue is given, and not a second spelling of it."""
+    calls = (call for call in removal.scope.calls if removal.holds(call))
+    return any(_is_id(enqueue, node) for call in calls for node in _inputs(call))
 
 
 def _takes_context(function: Scope) -> bool:

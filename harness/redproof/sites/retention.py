@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Literal
 
 from redproof.sites.enqueues import Enqueue
-from redproof.sites.shared_options import SharedOptions, written_value
+from redproof.sites.shared_options import SharedOptions
 from redproof.sites.syntax import (
     Call,
     Entry,
@@ -27,10 +27,9 @@ _IDENTIFIES = re.compile(r"(^|_)(id|pk|uuid|key)$|[a-z]I[dD]$")
 
 def freeing_options(shared: SharedOptions, enqueue: Enqueue) -> Iterator[tuple[str, Value]]:
     retention = enqueue.profile.retention
-    frees = [repr(each) for each in retention.frees]
     for option in retention.options:
         for value in shared.in_force(enqueue, option):
-            if repr(written_value(value.node)) in frees:
+            if shared.frees_id(enqueue.profile, option, value):
                 yield option, value
 
 

@@ -79,7 +79,9 @@ class Retries:
         return None
 
     def _processors(self, profile: Profile) -> Iterator[Scope]:
-        yield from (function for function, _ in self._libraries.tasks(profile))
+        for task, _ in self._libraries.tasks(profile):
+            methods = (node for node, _ in task.bindings.get(profile.task_method, ()))
+            yield from (each for each in (task, *methods) if isinstance(each, Scope))
         named: list[Node] = list(
             self._shared.made(profile, profile.retention.workers + profile.retention.tasks)
         )

@@ -12,6 +12,8 @@ from redproof.sites.values import Unknown, Value, given, literal_of
 from redproof.sites.walking import last_name
 
 _DEFAULTS = "defaultJobOptions"
+# NestJS takes the options that this function returns.
+_FACTORY = "useFactory"
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,7 @@ class SharedOptions:
         task = (enqueue.task_name or "").rpartition(".")[2]
         queue = self._queue_name(enqueue) if settings else None
         general = [each for each in settings if not each.task and (not queue or each.queue in (None, queue))]
+        general = [each for each in general if queue and each.queue] or general
         return [each.value for each in [each for each in settings if each.task == task] or general]
 
     def all(self, profile: Profile, key: str) -> list[Setting]:
@@ -44,9 +47,18 @@ class SharedOptions:
             self._settings[profile.name, key] = list(self._find(profile, key))
         return self._settings[profile.name, key]
 
+    def frees_id(self, profile: Profile, key: str, value: Value) -> bool:
+        """Node's `Worker` reads only a table: there, `true` and `0` keep every job."""
+        retention = profile.retention
+        if repr(written_value(value.node)) not in map(repr, retention.frees):
+            return False
+        needs_table = retention.as_tables and profile.language == self._tracer.program.language.name
+        workers = self.made(profile, retention.workers) if needs_table else ()
+        return isinstance(value.node, Table) or not any(value in self._passed(call, key) for call in workers)
+
     def made(self, profile: Profile, names: tuple[str, ...]) -> Iterator[Call]:
         """The calls of these functions and classes of the library."""
-        calls = (call for name in names for call in self._tracer.program.calls_named(name))
+        calls = (call for name in names for call in self._tracer.program.calls_named(name, anywhere=True))
         return (call for call in calls if self._libraries.is_from(call.callee, profile))
 
     def worker_classes(self, profile: Profile) -> Iterator[Scope]:
@@ -63,7 +75,11 @@ class SharedOptions:
         retention = profile.retention
         for call in self.made(profile, retention.queues + retention.workers):
             queue = self._first_string(call) if retention.queues else None
-            yield from (Setting(value, queue=queue) for value in self._passed(call, key))
+            for table in self._tables(call):
+                named = queue or (
+                    literal_of(self._tracer.inside([table], "name")) if retention.queues else None
+                )
+                yield from (Setting(value, queue=named) for value in self._held([table], key))
         for call in self.made(profile, retention.tasks):
             task = literal_of(self._tracer.argument(call, None, "name", None)) or self._first_string(call)
             task = task or (last_name(call.arguments[0]) if call.arguments else "")
@@ -76,11 +92,20 @@ class SharedOptions:
                 yield from map(Setting, given(self._tracer.used(node, None)))
 
     def _passed(self, call: Call, key: str) -> list[Value]:
-        """As a keyword, or in any table among the arguments."""
+        return self._held(self._tables(call), key)
+
+    def _tables(self, call: Call) -> list[Value]:
+        """The keywords, and any table among the arguments."""
         tracer = self._tracer
         named = [entry.value for entry in call.keywords.entries if isinstance(entry, Entry)]
         values = (each for node in (*call.arguments, *named, call.keywords) for each in tracer.resolve(node))
-        tables = [each for each in values if isinstance(each.node, Table)]
+        return [each for each in values if isinstance(each.node, Table)]
+
+    def _held(self, tables: list[Value], key: str) -> list[Value]:
+        tracer = self._tracer
+        factories = (each.node for each in tracer.inside(tables, _FACTORY))
+        results = (node for each in factories if isinstance(each, Scope) for node in each.returns)
+        tables = tables + [each for node in results for each in tracer.resolve(node)]
         found = given(tracer.inside(tables + tracer.inside(tables, _DEFAULTS), key))
         return [each for each in found if not isinstance(each.node, Unknown)]
 

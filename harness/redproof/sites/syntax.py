@@ -92,8 +92,8 @@ class Block:
 @dataclass(slots=True, eq=False, repr=False)
 class Statement(Node):
     block: Block
-    kind: Literal["expression", "raise", "if", "other"]
-    # An expression statement's expression, what is raised, or the condition.
+    kind: Literal["expression", "raise", "if", "with", "other"]
+    # An expression statement's expression, what is raised, the condition, or the `Items` that `with` enters.
     value: Node | None = None
     blocks: tuple[Block, ...] = ()
 
@@ -139,6 +139,13 @@ class Member(Node):
 
 
 @dataclass(slots=True, eq=False, repr=False)
+class Element(Node):
+    """Any one of the things in a list or a table."""
+
+    owner: Node
+
+
+@dataclass(slots=True, eq=False, repr=False)
 class Import(Node):
     module: str
     # None for the module itself, and "*" for all that it offers.
@@ -160,6 +167,8 @@ class Parameter(Typed):
     # Not counting `self`; None if it can only be given by name.
     position: int | None
     default: Node | None = None
+    # For one that is unpacked from a table, the keys that lead to it inside the argument.
+    keys: tuple[str, ...] = ()
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -210,6 +219,11 @@ class Call(Node):
     statement: Statement | None
     # The `await` keyword and the space after it.
     awaited: Node | None = None
+    # Where calls give promises, what becomes of this one's. A `try` here does not see the failure of one
+    # that is "returned" without `await`, and nobody sees that of one that is "dropped".
+    promise: Literal["awaited", "kept", "returned", "dropped"] = "awaited"
+    # Those attached to its promise, as by `.catch()`, innermost first.
+    catchers: tuple[Handler, ...] = ()
 
     @property
     def name(self) -> str:

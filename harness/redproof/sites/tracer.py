@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import reduce
 from itertools import islice
 
 from redproof.sites import syntax
@@ -20,7 +21,7 @@ _DEEPEST_CALL = 8
 class Tracer:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.kinds = Kinds(program, self.resolve, self.argument)
+        self.kinds = Kinds(program, self.resolve, self.given_for)
         self._known: dict[tuple[Node, Frame | None], list[Value]] = {}
 
     def resolve(self, node: Node, frame: Frame | None = None) -> list[Value]:
@@ -44,6 +45,10 @@ class Tracer:
                     return self.used(item.node, item.frame)
         absent = Value(Absent(*span(call), call, (name,), position), frame)
         return named if given(named) and not any(map(is_nothing, named)) else [*named, absent]
+
+    def given_for(self, parameter: Parameter, call: Call, frame: Frame | None) -> list[Value]:
+        whole = self.argument(call, frame, parameter.name, parameter.position)
+        return reduce(self.inside, parameter.keys, whole)
 
     def inside(self, holders: Iterable[Value], key: str) -> list[Value]:
         """What tables hold under a key."""
@@ -168,7 +173,8 @@ class Tracer:
             return []
         call, outer = binding.source, binding.outer
         if isinstance(call, Value):
-            return [] if isinstance(call.node, Unknown) else self.used(call.node, call.frame)
+            is_known = not isinstance(call.node, Unknown) and not parameter.position
+            return reduce(self.inside, parameter.keys, self.used(call.node, call.frame)) if is_known else []
         if parameter.kind == "keywords":
             absent = Absent(*span(call), call, ())
             return [Value(call.keywords, outer), Value(absent, outer)]
@@ -176,7 +182,7 @@ class Tracer:
             skipped = parameter.position or 0
             spreads = [index for index, each in enumerate(call.arguments) if isinstance(each, Spread)]
             return [Value(syntax.Items(*span(call), call.arguments[min([skipped, *spreads]) :]), outer)]
-        values = self.argument(call, outer, parameter.name, parameter.position)
+        values = self.given_for(parameter, call, outer)
         if parameter.default and any(isinstance(value.node, Absent) for value in values):
             values = [*values, *self.resolve(parameter.default)]
         annotation = [Value(syntax.Typed(*span(parameter), parameter.types), None)] if parameter.types else []

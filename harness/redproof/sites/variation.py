@@ -8,7 +8,7 @@ from itertools import islice
 from redproof.sites.syntax import Call, Member, Node, Text
 from redproof.sites.tracer import Tracer
 from redproof.sites.values import External, Frame, Value
-from redproof.sites.walking import children, last_name
+from redproof.sites.walking import children, in_snake_case, last_name
 
 _MOMENT = datetime(2024, 1, 1, 12, tzinfo=UTC)
 _UUID = "a1b2c3d4-e5f6-4a7b-8c9d-e0f1a2b3c4d5"
@@ -21,7 +21,7 @@ _SAMPLES = {
     "random|randint|randrange|getrandbits|randbelow|choices|next|incr|incrby|hincrby": "7",
 }
 _COUNTER = re.compile(
-    r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|seq|sequence|counter)(_(no|num\w*|count))?$"
+    r"(^|_)(attempts?|tries|try|retry|retries|nonce|timestamp|seq|sequence|counter)(_(no|num\w*|count|made))?$"
 )
 _SEQUENCE = re.compile(r"count|seq|ids$|numbers$", re.IGNORECASE)
 # Attributes that are the same value in another form.
@@ -39,7 +39,7 @@ def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
     samples = (sample for names, sample in _SAMPLES.items() for name in called if re.fullmatch(names, name))
     sample = next(samples, None)
     if sample is None:
-        return "1" if _COUNTER.search(last_name(value.use or value.node)) else None
+        return "1" if _COUNTER.search(in_snake_case(last_name(value.use or value.node))) else None
     names = {last_name(node) for node in trail}
     if sample == _SECONDS:
         formats = [node.literal for node in trail if isinstance(node, Text) and "strftime" in names]
@@ -74,7 +74,9 @@ def _trail(tracer: Tracer, node: Node, frame: Frame | None, seen: set[Node]) -> 
 
 
 def _is_source(call: Call) -> bool:
-    """Not `meeting.time()`, and not `next(rows)`."""
+    """Not `meeting.time()`, and not `next(rows)` or `new Date(then)`."""
+    if call.name == "Date":
+        return not call.arguments
     if call.name == "time" and isinstance(call.callee, Member):
         return last_name(call.callee.owner).strip("_") in ("time", "loop", "clock")
     return call.name != "next" or any(_SEQUENCE.search(last_name(each)) for each in call.arguments)

@@ -1,6 +1,7 @@
 """The expressions inside an expression."""
 
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator
 
 from redproof.sites import syntax
 from redproof.sites.syntax import Node
@@ -10,7 +11,7 @@ def children(node: Node) -> tuple[Node, ...]:
     match node:
         case syntax.Call():
             return (node.callee, *node.arguments, node.keywords)
-        case syntax.Member():
+        case syntax.Member() | syntax.Element():
             return (node.owner,)
         case syntax.Spread() | syntax.Entry() | syntax.Placeholder():
             return (node.value,)
@@ -44,6 +45,16 @@ def last_name(node: Node) -> str:
     while isinstance(node, syntax.Call):
         node = node.callee
     return node.name if isinstance(node, syntax.Name | syntax.Member | syntax.Parameter) else ""
+
+
+def in_snake_case(name: str) -> str:
+    return re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "_", name).lower()
+
+
+def is_named(node: Node, names: Iterable[str]) -> bool:
+    """Whether it is written as one of the dotted names, or ends in one; a call counts as its callee."""
+    written = (node.callee if isinstance(node, syntax.Call) else node).text
+    return any(written == name or written.endswith(f".{name}") for name in names)
 
 
 def is_plain_name(node: Node) -> bool:

@@ -13,10 +13,12 @@ from redproof.sites.syntax import Block, Handler, Node, Statement
 _ROUTINE = {"ImportError", "ModuleNotFoundError", "KeyboardInterrupt", "SystemExit", "GeneratorExit"}
 _ROUTINE |= {"CancelledError", "StopIteration", "StopAsyncIteration"}
 _EVERY_ERROR = {"Exception", "BaseException"}
-_KINDS: dict[type, Literal["expression", "raise", "if"]] = {
+_KINDS: dict[type, Literal["expression", "raise", "if", "with"]] = {
     ast.Expr: "expression",
     ast.Raise: "raise",
     ast.If: "if",
+    ast.With: "with",
+    ast.AsyncWith: "with",
 }
 
 
@@ -177,9 +179,10 @@ class Statements(Expressions, ABC):
 
     def _with(self, node: ast.With | ast.AsyncWith, statement: Statement) -> None:
         handlers = []
-        for item in node.items:
+        values = self.expressions(item.context_expr for item in node.items)
+        statement.value = syntax.Items(self.scope, values[0].start, values[-1].end, values)
+        for item, value in zip(node.items, values, strict=True):
             manager = item.context_expr
-            value = self.expression(manager)
             if item.optional_vars:
                 self.bind_pattern(item.optional_vars, value, None)
             if isinstance(manager, ast.Call) and dotted_end(manager.func) == "suppress":

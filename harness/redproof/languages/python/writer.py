@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import count
 
 from redproof.languages.python.layout import LogicalLine, new_lines
 from redproof.sites import syntax
@@ -11,13 +12,19 @@ from redproof.sites.language import Code, Edits
 from redproof.sites.syntax import Call, Handler, Node, Statement
 from redproof.sites.walking import is_plain_name
 
+_IMPORT = rb"import (%b)\s*$"
 _FITS_IN_FIELD = re.compile(r"[\w.()\[\], ]+")
-_LOGGER = re.compile(rb"^(\w+)(?: *: *[\w.]+)? *= *(?:logging\.)?getLogger\(", re.MULTILINE)
-_ANY_LOGGER = '__import__("logging").getLogger(__name__)'
+_LOGGER = re.compile(
+    rb"^(\w+)(?: *: *[\w.]+)? *= *(?:\w+\.)*(?:getLogger|get_logger|get_task_logger)\("
+    rb"|^from loguru import (logger)\s",
+    re.MULTILINE,
+)
 
 
 class PythonWriter:
     def literal(self, value: object, at: Node) -> Code:
+        if isinstance(value, Code):
+            return value
         if isinstance(value, dict):
             entries = (
                 f"{self.literal(key, at).text}: {self.literal(each, at).text}" for key, each in value.items()
@@ -44,7 +51,10 @@ class PythonWriter:
         return Code(f"({text})" if at.file.code[at.end : at.end + 1] in (b".", b"[") else text)
 
     def unique(self, at: Node) -> Code:
-        return Code(f"__import__({self.literal('uuid', at).text}).uuid4().hex")
+        if _is_imported(at.file, rb"from uuid import (?:\w+, )*(uuid4)\b(?! as)"):
+            return Code("uuid4().hex")
+        module = f"__import__({self.literal('uuid', at).text})"
+        return Code(f"{'uuid' if _is_imported(at.file, _IMPORT % b'uuid') else module}.uuid4().hex")
 
     def operand(self, node: Node) -> Code:
         is_closed = is_plain_name(node) or isinstance(node, Call) or re.fullmatch(r"\w+\([^()]*\)", node.text)
@@ -68,11 +78,20 @@ class PythonWriter:
             return _appended(table, table.entries, entry)
         return (table.replaced(f"{{**({self.operand(table).text} or {{}}), {entry}}}"),)
 
+    def characters(self, text: str, at: syntax.Placeholder) -> Code:
+        return Code(text)
+
+    def unawaited(self, call: Call) -> Edits:
+        return (call.awaited.replaced(""),) if call.awaited else ()
+
     def dropped(self, statement: Statement) -> Edits:
         return (statement.replaced("pass"),)
 
-    def repeated(self, statement: Statement) -> Edits:
-        return (statement.replaced(new_lines(statement, [statement.text] * 2)),)
+    def regardless(self, condition: Node, *, outcome: bool) -> Code:
+        return Code(self.operand(condition).text + (" or True" if outcome else " and False"))
+
+    def unserialisable(self, serialiser: str) -> Code:
+        return Code("object()" if serialiser == "json" else "(tag for tag in ())")
 
     def logging(self, handler: Handler, *, swallow: bool) -> Edits:
         return tuple(
@@ -80,30 +99,47 @@ class PythonWriter:
             for each in handler.raises
         )
 
-    def caught(self, statement: Statement, *, swallow: bool) -> Edits:
+    def caught(self, call: Call, statement: Statement, *, swallow: bool) -> Edits:
         body = _handling(statement, "Enqueue failed", None if swallow else "raise")
         return LogicalLine(statement).nested("try:", "except Exception:", body)
 
 
 def _handling(statement: Statement, message: str, raising: str | None) -> list[str]:
     function = statement.scope
-    logger = _logger(statement.file) if function.kind == "function" else None
-    log = f'{logger or _ANY_LOGGER}.exception("{message}")'
+    *imports, logger = _logger(statement.file, in_function=function.kind == "function")
+    log = [*imports, f'{logger}.exception("{message}")']
     if raising:
-        return [log, raising]
-    return (
-        [log, "return False" if function.returns_boolean else "return"]
-        if function.kind == "function"
-        else [log]
-    )
+        return [*log, raising]
+    leaving = "return False" if function.returns_boolean else "return"
+    return [*log, leaving] if function.kind == "function" else log
 
 
 @lru_cache(maxsize=4)
-def _logger(file: File) -> str | None:
-    """The module's own, if nothing else in the file can have its name."""
+def _logger(file: File, *, in_function: bool) -> tuple[str, ...]:
+    """Any import that it needs, and then the logger: the module's own if it has one."""
     found = _LOGGER.search(file.code)
-    is_sole = found and len(re.findall(rb"(?<![\w.])" + found[1] + rb"\b(?!\.)", file.code)) == 1
-    return found[1].decode() if found and is_sole else None
+    if in_function and found and _bare_uses(file, name := found[1] or found[2]) == 1:
+        return (name.decode(),)
+    if in_function and _is_imported(file, _IMPORT % b"logging"):
+        return ("logging.getLogger(__name__)",)
+    # An import inside a function would hide any other thing of its name.
+    if not re.search(rb"\blogging\b", file.code):
+        return "import logging", "logging.getLogger(__name__)"
+    alias = next(
+        name for length in count() if (name := "stdlib_logging" + "_" * length).encode() not in file.code
+    )
+    return f"import logging as {alias}", f"{alias}.getLogger(__name__)"
+
+
+def _is_imported(file: File, statement: bytes) -> bool:
+    """At the top level, under a name that nothing else in the file can have."""
+    found = re.search(b"^" + statement, file.code, re.MULTILINE)
+    return found is not None and _bare_uses(file, found[1]) == 1
+
+
+def _bare_uses(file: File, name: bytes) -> int:
+    """Those that might bind it: all but reading an attribute of it, and calling it."""
+    return len(re.findall(rb"(?:(?<=def )%b\b|(?<![\w.])%b\b(?![.(]))" % (name, name), file.code))
 
 
 def _quotes_around(node: Node) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from redproof.model import DefectClass, Discovery, Edit, Failure, Judged, Mutant, Source
 from redproof.report import diffs, wording
-from redproof.report.terminal.screen import STYLES, Screen, screen
+from redproof.report.terminal.screen import DIFF_STYLES, STYLES, Screen, screen
 from redproof.report.terminal.summary import add_findings, add_notes
 from redproof.report.text import clipped, counted
 
@@ -55,7 +55,7 @@ def _add_diff(out: Screen, title: str, edits: Sequence[Edit], files: Mapping[str
     for hunk in diffs.hunks(edits, files):
         out.line((f"  {hunk.path}", "dim"))
         for number, sign, text in diffs.rows(hunk, files[hunk.path], CONTEXT_LINES):
-            style = {"-": "dim red", "+": "bold"}.get(sign, "")
+            style = DIFF_STYLES.get(sign, "")
             out.line((f"  {number or '':>5} |", "dim"), (f"{sign} {text}", style))
 
 

@@ -21,6 +21,7 @@ STYLES = dict.fromkeys(Verdict, "magenta") | {
     Verdict.UNREACHED: "red",
     Verdict.IGNORED: "dim",
 }
+DIFF_STYLES = {"-": "dim red", "+": "bold"}
 PROSE_WIDTH = 100
 # CI runners obey `::` at the start of a line, and `##[` or `##vso[` anywhere in it.
 _LOG_COMMAND = re.compile(r"(^\s*:(?=:)|##(?:vso)?(?=\[))")

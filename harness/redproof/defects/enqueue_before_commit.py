@@ -1,0 +1,164 @@
+"""A job that is in the queue before its data is in the database."""
+
+from collections.abc import Iterator
+
+from redproof.defects.defect import Change, Defect, Example
+from redproof.model import Finding
+from redproof.sites import Sites, finding, quoted
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.language import Edits
+from redproof.sites.syntax import Call, Statement
+
+_SUFFIX = "_on_commit"
+
+
+def harmless_with(enqueue: Enqueue) -> str | None:
+    profile = enqueue.profile
+    return f"{profile.title} holds a job back until the commit" if profile.transactional else None
+
+
+def changes(sites: Sites) -> Iterator[Change]:
+    for enqueue in sites.enqueues:
+        if not enqueue.repeating and not harmless_with(enqueue):
+            yield from _made_early(sites, enqueue)
+    for name, direct in sites.declarations.outboxes.items():
+        for call in sites.declared_calls([name]):
+            yield Change(
+                kind="outbox",
+                summary=f"The job goes straight to `{direct}`, and not through the outbox",
+                at=call,
+                edits=(call.callee.replaced(direct),),
+            )
+
+
+def _made_early(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
+    transactions, door, library = sites.transactions, enqueue.door.call, enqueue.profile
+    summary = "The job is enqueued at once, and not on commit"
+    if door.name.endswith(_SUFFIX):
+        edits = (door.file.edit(door.callee.end - len(_SUFFIX), door.callee.end, ""),)
+        yield Change(kind="on-commit", summary=summary, at=door, edits=edits, library=library)
+    for call in () if transactions.waits_by_itself(enqueue) else transactions.leading_to(enqueue):
+        if deferral := transactions.deferral(call):
+            at_once = _called_at_once(sites, deferral)
+            yield Change(kind="on-commit", summary=summary, at=deferral, edits=at_once, library=library)
+        elif (statement := call.statement) and (commit := transactions.commit_before(statement)):
+            yield Change(
+                kind="moved",
+                summary=f"{quoted(call.callee)} moves ahead of the commit",
+                at=statement,
+                edits=_indented_into(commit, statement) if commit.blocks else _swapped(commit, statement),
+                library=library,
+            )
+
+
+def _called_at_once(sites: Sites, deferral: Call) -> Edits:
+    callback = deferral.arguments[0]
+    body = callback.text.removeprefix("lambda: ")
+    is_inlined = body != callback.text and "\n" not in body.partition("(")[0] and body.endswith(")")
+    return (deferral.replaced(body if is_inlined else f"{sites.write.operand(callback).text}()"),)
+
+
+def _swapped(commit: Statement, statement: Statement) -> Edits:
+    """Only between statements that each have a line's start to themselves."""
+    if statement.blocks and (_indent(commit) is None or _indent(statement) is None):
+        return ()
+    file, before = commit.file, commit.file.code[commit.start : statement.start].decode()
+    separator = before[len(before.rstrip(" \t\r\n")) :]
+    siblings = statement.block.statements
+    previous = siblings[siblings.index(statement) - 1]
+    return file.edit(commit.start, commit.start, statement.text + separator), file.edit(
+        previous.end, statement.end, ""
+    )
+
+
+def _indented_into(transaction: Statement, statement: Statement) -> Edits:
+    """It follows the block directly, so it joins the block by being indented like it."""
+    file = statement.file
+    inner, outer = _indent(transaction.blocks[0].statements[0]), _indent(statement)
+    if inner is None or outer is None:
+        return ()
+    strings = file.strings_from(statement.start, statement.end)
+    starts = file.line_starts[file.line(statement.start) - 1 : file.line(statement.end - 1)]
+    return tuple(
+        file.edit(start + len(outer), start + len(outer), inner.removeprefix(outer))
+        for start in starts
+        if file.code.startswith(outer.encode(), start)
+        and not any(first < start < last for first, last in strings)
+    )
+
+
+def _indent(statement: Statement) -> str | None:
+    """None if something else is before it on its line."""
+    file = statement.file
+    before = file.code[file.line_starts[file.line(statement.start) - 1] : statement.start].decode()
+    return None if before.strip() else before
+
+
+def findings(sites: Sites) -> Iterator[Finding]:
+    transactions = sites.transactions
+    for enqueue in sites.enqueues:
+        for call in () if enqueue.repeating else transactions.leading_to(enqueue):
+            if (sign := transactions.open_around(call)) and not transactions.waits_by_itself(enqueue):
+                message = (
+                    f"{quoted(call.callee)} enqueues while the transaction of {quoted(sign)} is open, "
+                    "so the job can run before the commit, or after a rollback"
+                )
+                yield finding(DEFECT.name, call, message)
+                if call in enqueue.calls:
+                    break
+
+
+DEFECT = Defect(
+    name="enqueue-before-commit",
+    title="A job is enqueued before the commit",
+    story=(
+        "The queue is not part of the database's transaction. A job that is enqueued before the commit can "
+        "run first and find no row, and it still runs when the transaction is rolled back."
+    ),
+    remedy="Make the commit fail in a test, and assert that nothing is in the queue.",
+    gated=False,
+    changes=changes,
+    harmless_with=harmless_with,
+    findings=findings,
+    lint="An enqueue inside an open transaction.",
+    examples=(
+        Example(
+            title="The enqueue moves ahead of the commit",
+            library="rq",
+            code="""
+                def act(queue, session, order=7):
+                    session.commit()
+                    queue.enqueue("receipt", order)
+            """,
+            kind="moved",
+            guard="""
+                with suppress(OSError):
+                    act(queue, Mock(commit=Mock(side_effect=OSError)))
+                assert not queue.jobs
+            """,
+        ),
+        Example(
+            title="An on-commit enqueue becomes a direct one",
+            library="rq",
+            code="""
+                def act(queue, transaction, order=7):
+                    transaction.on_commit(lambda: queue.enqueue("receipt", order))
+            """,
+            kind="on-commit",
+            guard="""
+                act(queue, Mock(name="a transaction that never commits"))
+                assert not queue.jobs
+            """,
+        ),
+        Example(
+            title="A file is no transaction",
+            library="rq",
+            code="""
+                def act(queue, path):
+                    with open(path) as file:
+                        text = file.read()
+                    queue.enqueue("index", text)
+            """,
+        ),
+    ),
+)

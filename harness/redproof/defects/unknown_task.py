@@ -1,0 +1,114 @@
+"""A task's or a queue's name that no consumer has."""
+
+import re
+from collections.abc import Iterator
+
+from redproof.defects.defect import Change, Defect, Example
+from redproof.sites import Sites, quoted
+from redproof.sites.enqueues import Enqueue
+from redproof.sites.language import Edits, Writer
+from redproof.sites.syntax import Node, Text
+from redproof.sites.values import Value, literal_of
+from redproof.sites.walking import last_name
+
+_DISPATCHES = re.compile(rb"\bjob\.name\b")
+
+
+def changes(sites: Sites) -> Iterator[Change]:
+    for enqueue in sites.enqueues:
+        if enqueue.door.shape.task and literal_of(enqueue.task) and _name_matters(sites, enqueue):
+            use = enqueue.task[0].use or enqueue.task[0].node
+            yield Change(
+                kind="task",
+                summary=f"The task {quoted(use)} is enqueued under a name that no consumer has",
+                at=use,
+                edits=renamed(sites.write, use),
+                library=enqueue.profile,
+            )
+    for profile in sites.libraries.used:
+        queues, workers = (
+            [
+                sites.tracer.used(call.arguments[0], None)
+                for call in sites.shared_options.made(profile, names)
+                if call.arguments
+            ]
+            for names in (profile.retention.queues, profile.retention.workers)
+        )
+        served = set(filter(None, map(literal_of, workers)))
+        for use in (name[0].use for name in queues if literal_of(name) in served):
+            if use:
+                summary = f"Jobs go to a queue that no worker serves, and not to {quoted(use)}"
+                yield Change(
+                    kind="queue", summary=summary, at=use, edits=renamed(sites.write, use), library=profile
+                )
+
+
+def renamed(write: Writer, name: Node) -> Edits:
+    """Here only, though the name may be a constant that others share."""
+    literal = name.literal if isinstance(name, Text) else None
+    parts = [write.operand(name), "_v2"] if literal is None else [f"{literal}_v2"]
+    return (name.replaced(write.string(parts, name).text),)
+
+
+def _name_matters(sites: Sites, enqueue: Enqueue) -> bool:
+    """A queue that has one processor for all its jobs ignores their names, unless the processor looks."""
+    if not enqueue.profile.retention.queues:
+        return True
+    program = sites.program
+    consumers = [file for file in program.files_with("job") if _DISPATCHES.search(file.code)]
+    return any(
+        len(re.findall(_spellings(enqueue.task[0]), file.code)) > _uses(sites, enqueue, file.path)
+        for file in consumers
+    )
+
+
+def _spellings(task: Value) -> bytes:
+    name = re.escape(literal_of([task]) or "")
+    constant = last_name(task.use or task.node)
+    return (rf"[\"'`]{name}[\"'`]|\b{name}:" + (rf"|\b{re.escape(constant)}\b" if constant else "")).encode()
+
+
+def _uses(sites: Sites, enqueue: Enqueue, path: str) -> int:
+    """How often the file names the task in order to enqueue it."""
+    same = (each for each in sites.enqueues if each.task_name == enqueue.task_name)
+    nodes = {node for each in same for task in each.task for node in (task.use, task.node) if node}
+    return sum(node.file.path == path for node in nodes)
+
+
+DEFECT = Defect(
+    name="unknown-task",
+    title="A job is sent to a name that nobody serves",
+    story=(
+        "Producer and consumer agree on a task or a queue only by a string. Rename one side, and every "
+        "enqueue still succeeds, while the jobs fail in the worker or wait for ever."
+    ),
+    remedy="Enqueue the job in a test, run the project's real worker on the same queue, and assert the effect.",
+    gated=False,
+    changes=changes,
+    examples=(
+        Example(
+            title="The worker has no such task",
+            library="arq",
+            code="""
+                async def export(ctx):
+                    return "done"
+
+                async def act(queue):
+                    await queue.enqueue_job("export")
+            """,
+            kind="task",
+            guard="""
+                asyncio.run(act(queue))
+                assert queue.jobs[0].task == export.__name__
+            """,
+        ),
+        Example(
+            title="A BullMQ job's name is only a label, unless the processor reads it",
+            library="bullmq",
+            code="""
+                async def act(queue):
+                    await queue.add("export", {}, {})
+            """,
+        ),
+    ),
+)
