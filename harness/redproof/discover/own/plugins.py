@@ -39,8 +39,9 @@ def plugin_defects(project: Project, plugin: str) -> list[Defect]:
             loaded = point.load()
     if isinstance(loaded, ModuleType):
         loaded = getattr(loaded, "DEFECTS", None) or getattr(loaded, "DEFECT", None)
-    defects = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
-    if not defects or not all(isinstance(each, Defect) for each in defects):
+    given = list(loaded) if isinstance(loaded, list | tuple) else [loaded]
+    defects = [each for each in given if isinstance(each, Defect)]
+    if not defects or len(defects) < len(given):
         raise UsageError(
             f"the plugin {plugin} must define `DEFECT`, a `redproof.defects.Defect`, or a list `DEFECTS`"
         )

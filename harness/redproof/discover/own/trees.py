@@ -58,12 +58,12 @@ class Tree:
         return indent_of(self.lines[node.range().start.line])
 
     def node(self, first: SgNode, last: SgNode) -> Node:
-        """The span of both, in the scope that holds it."""
+        """The span of both, in the scope where it starts: a last comment may lie outside of that."""
         node = Node(self._module, self._offset(first.range().start), self._offset(last.range().end))
         while inner := [
             scope
             for scope in self.file.scopes
-            if scope.scope is node.scope and scope is not node.scope and scope.holds(node)
+            if scope.scope is node.scope and scope is not node.scope and scope.start <= node.start < scope.end
         ]:
             node.scope = inner[0]
             self.file.complete(node.scope)

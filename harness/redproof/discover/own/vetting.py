@@ -88,7 +88,8 @@ def _undefined(code: str) -> set[str]:
     with warnings.catch_warnings(action="ignore"):
         compile(code, "mutant", "exec", dont_inherit=True)
         tables = [symtable.symtable(code, "mutant", "exec")]
-    read, bound = set(), {*dir(builtins), "__file__"}
+    read: set[str] = set()
+    bound = {*dir(builtins), "__file__"}
     for table in tables:
         tables += table.get_children()
         for symbol in table.get_symbols():
