@@ -30,7 +30,7 @@ _NOT_THE_PRODUCT = re.compile(
     r"^(docs?|examples?|benchmarks?|build|dist|coverage|mutants)/"
     r"|/(dist|build|coverage)/.*\.[cm]?js$"
     r"|(^|/)(\.[^/]*|migrations|site-packages)/"
-    r"|^(setup|noxfile|manage)\.py$"
+    r"|^(setup|noxfile|manage)\.py$|(^|/)\.[^/]*$"
     r"|\.(d|config|min)\.[cm]?[jt]s$"
 )
 
@@ -89,7 +89,24 @@ class Project:
 
     @cached_property
     def sources(self) -> tuple[str, ...]:
-        """The code to mutate, in any language."""
+        """The code to mutate. One run has one test command, and so one language."""
+        return tuple(path for path in self.code if path.endswith(".py") != self.is_for_node)
+
+    @cached_property
+    def is_for_node(self) -> bool:
+        """Of two languages, the one with tests. Of two with tests, Python, unless the root uses BullMQ."""
+        suffixes = {path.endswith(".py") for path in self.code}
+        if len(suffixes) < 2:
+            return suffixes == {False}
+        tested = {
+            path.endswith(".py") for path in self.files if path.endswith(CODE_SUFFIXES) and is_test_code(path)
+        }
+        manifest = (self.root / "package.json").read_bytes() if "package.json" in self.files else b""
+        return tested == {False} or (tested != {True} and b"bullmq" in manifest)
+
+    @cached_property
+    def code(self) -> tuple[str, ...]:
+        """The product's own code, in any language."""
         plugins = {Path(plugin).as_posix() for plugin in self.settings.plugins}
         code = [path for path in self.files if path.endswith(CODE_SUFFIXES) and path not in plugins]
         chosen = self._named(code) if self.settings.sources else self._usual(code)

@@ -5,11 +5,10 @@ import pytest
 from node.helpers import manifest
 from redproof.errors import UsageError
 from redproof.execute.node.script import Script
-from redproof.execute.suites import is_node_project
 from support import write_project
 
 PYTHON = {"shop/jobs.py": "", "tests/test_jobs.py": ""}
-NODE = {"src/jobs.ts": "", "package.json": manifest("vitest run")}
+NODE = {"src/jobs.ts": "", "src/jobs.test.ts": "", "package.json": manifest("vitest run")}
 
 
 @pytest.mark.parametrize(
@@ -24,12 +23,13 @@ NODE = {"src/jobs.ts": "", "package.json": manifest("vitest run")}
     ],
 )
 def test_the_tested_language_is_chosen(tmp_path, files, expected):
-    assert is_node_project(write_project(tmp_path, files)) == expected
+    assert write_project(tmp_path, files).is_for_node == expected
 
 
-def test_a_real_mix_is_refused(tmp_path):
-    with pytest.raises(UsageError, match=r"Python \(shop/jobs.py\) and for Node \(src/jobs.ts\)"):
-        is_node_project(write_project(tmp_path, PYTHON | NODE))
+def test_of_two_tested_languages_python_is_audited_unless_the_root_uses_bullmq(tmp_path):
+    assert write_project(tmp_path, PYTHON | NODE | {"package.json": "{}"}).sources == ("shop/jobs.py",)
+    manifest = {"package.json": '{"dependencies": {"bullmq": "5"}}'}
+    assert write_project(tmp_path, manifest).sources == ("src/jobs.ts",)
 
 
 def test_a_missing_node_is_named(tmp_path, monkeypatch):

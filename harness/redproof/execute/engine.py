@@ -134,7 +134,10 @@ class Engine:
         def rerun(worker: Worker, number: int) -> set[str]:
             if number >= at_least and time.monotonic() > deadline:
                 return set()
-            return {failure.test for failure in worker.runner.run(Trial(mutant=None, until=credited)).red}
+            return {
+                failure.test
+                for failure in worker.runner.run(Trial(mutant=None, until=credited, may_be_short=True)).red
+            }
 
         rounds = list(self._pool.map(rerun, range(_MOST_RERUNS)))
         ever_red = set().union(*rounds) - self.unsteady

@@ -8,7 +8,7 @@ from redproof.discover import catalogue, discover
 from redproof.discover.generic import GENERIC_CLASS, generic_mutants
 from redproof.discover.suppressions import suppress
 from redproof.errors import UsageError
-from redproof.model import GENERIC, REPLAY, DefectClass, Discovery
+from redproof.model import GENERIC, REPLAY, DefectClass, Discovery, Note
 from redproof.pipeline.request import Request
 from redproof.project import Project
 from redproof.settings import nearest
@@ -35,7 +35,15 @@ def find(project: Project, request: Request) -> Discovery:
     if request.only:
         mutants = [mutant for mutant in mutants if mutant.id in request.only]
     classes = tuple(replace(each, gated=is_gated(each, project, request)) for each in found.classes)
-    return replace(found, classes=classes, mutants=tuple(mutants))
+    return replace(
+        found, classes=classes, mutants=tuple(mutants), notes=(*found.notes, *_other_language(project))
+    )
+
+
+def _other_language(project: Project) -> list[Note]:
+    others = sorted(set(project.code).difference(project.sources))
+    message = "code in a second language was left out; to audit it, name its folder or set `sources`"
+    return [Note(kind="run", message=message, path=others[0])] if others else []
 
 
 def _parts(project: Project, request: Request) -> list[Discovery]:

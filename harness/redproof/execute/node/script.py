@@ -88,13 +88,6 @@ def _installed_frameworks(project: Project) -> list[str]:
     return found
 
 
-def names_a_framework(project: Project) -> bool:
-    manifests = [project.root / package / "package.json" for package in packages(project)]
-    return any(
-        re.search(rb'["\s](vitest|jest)["\s]', file.read_bytes()) for file in manifests if file.exists()
-    )
-
-
 def packages(project: Project) -> list[Path]:
     """The project's folders that have a package.json, outermost first."""
     manifests = [Path(path) for path in project.files if path.rpartition("/")[2] == "package.json"]

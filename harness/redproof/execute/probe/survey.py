@@ -23,8 +23,9 @@ from .tracer import Tracer
 # Looking up source text on someone's behalf, and looking at it only to import or to show it.
 _GO_BETWEENS = ("redproof_probe", "linecache", "tokenize", "inspect", "pathlib", "codecs")
 _BYSTANDERS = ("importlib._", "_frozen_importlib", "_pytest", "doctest", "traceback", "warnings", "_py_warn")
-# Watching state may take this many seconds, and beyond that as long as the tests themselves.
+# Watching state may take this many seconds, and beyond that this share of the tests' own time.
 _WATCH_ALLOWANCE = 1.0
+_WATCH_SHARE = 0.3
 
 
 class Survey(Course):
@@ -75,7 +76,7 @@ class Survey(Course):
     def wants(self, index: int) -> bool:
         if self.effects.has_native_client:
             self.effects.share()
-        if not self._snapshot and self._watch_budget > 0:
+        if not self._snapshot and self._watch_budget > 0 and not self.effects.shared:
             self._snapshot = self._watching(self._take_snapshot)
         linecache.clearcache()  # or a second reader of a file would go unseen
         self._started = self._clock()
@@ -102,7 +103,7 @@ class Survey(Course):
     def _close_step(self, leaves_state: bool) -> dict[str, Any]:
         traced = self._tracer.pause()
         seconds = self._clock() - self._started
-        self._watch_budget += seconds
+        self._watch_budget += seconds * _WATCH_SHARE
         leaves_state |= self.effects.left_files() or self.effects.shared or has_threads()
         if leaves_state or not self._snapshot or self._watching(self._snapshot.has_changed):
             self._snapshot = None

@@ -39,6 +39,9 @@ class Outcomes:
             return None
         return max(self._places.get(test, -1) for test in tests)
 
+    def steps_of(self, tests: frozenset[str]) -> int:
+        return sum(2 << self._places[test] for test in tests if test in self._places)
+
     def run(self, ending: Ending, point: Point | None, root: Path) -> Run:
         journal, status, hang, _ = ending
         started = [self._names[test] if isinstance(test, int) else test for test in journal.started]

@@ -72,24 +72,29 @@ class Planner:
         route = self._whole_route(mutant)
         if not (mutant and may_be_short and isinstance(route.point, int)):
             return route
-        reaching = self._seen_to_run(mutant)
         functions = [(edit.path, self._reach(edit).function) for edit in mutant.edits]
+        outermost = [f"{path}:{self._maps[path].outermost(each).first}" for path, each in functions if each]
+        if len(outermost) < len(functions):
+            return route
+        return self.shortened(route, self._seen_to_run(mutant), tuple(outermost))
+
+    def shortened(self, route: Route, steps: int, holders: tuple[str, ...] = ("",)) -> Route:
+        """A route of these steps alone, if that is worth it."""
+        survey, tests = self._survey, tuple(tests_in(steps))
+        if not isinstance(route.point, int):
+            return route
         whole = {
             *route.reaching,
             *route.carriers,
-            *range(max(route.point, route.all_from), len(self._survey.names)),
+            *range(max(route.point, route.all_from), len(survey.names)),
         }
-        spared = sum(self._survey.steps[index + 1].seconds for index in whole.difference(tests_in(reaching)))
-        if spared < WORTH_A_SHORT_RUN_SECONDS or not all(function for _, function in functions):
+        if (
+            sum(survey.steps[index + 1].seconds for index in whole.difference(tests))
+            < WORTH_A_SHORT_RUN_SECONDS
+        ):
             return route
-        outermost = (f"{path}:{self._maps[path].outermost(each).first}" for path, each in functions if each)
-        point = self._forkable_by(first_step(reaching) - 1) if reaching else route.point
-        return Route(
-            point=point,
-            all_from=len(self._survey.names),
-            reaching=tuple(tests_in(reaching)),
-            short=tuple(outermost),
-        )
+        point = self._forkable_by(tests[0]) if tests else route.point
+        return Route(point=point, all_from=len(survey.names), reaching=tests, short=holders)
 
     def _whole_route(self, mutant: Mutant | None) -> Route:
         if mutant is None:

@@ -59,6 +59,8 @@ class PytestRunner:
             if trial.plain
             else known.planner.route(trial.mutant, may_be_short=trial.may_be_short)
         )
+        if trial.may_be_short and trial.until and not trial.mutant:
+            route = known.planner.shortened(route, known.outcomes.steps_of(trial.until))
         if route.idle:
             reply = self.ask({"compare": known.planner.changes(trial.edits, with_old=True)})
             return Run() if reply.get("alike") else self._postpone(trial)
