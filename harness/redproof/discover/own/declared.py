@@ -1,7 +1,9 @@
 """Makes a defect class of the patterns in the settings."""
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Any
 
 from redproof.declarations import DeclaredClass
 from redproof.defects import Change, Defect
@@ -74,5 +76,13 @@ def declared_defect(declared: DeclaredClass, language: str) -> Defect:
         changes=changes,
         findings=findings,
         needs_queue=False,
+        twin=_shown(declared.twin),
+        lint=_shown(declared.lint),
         examples=(),
     )
+
+
+def _shown(code: str | dict[str, Any] | None) -> str:
+    if code is None:
+        return ""
+    return f"`{' '.join(code.split()) if isinstance(code, str) else json.dumps(code)}`"

@@ -57,10 +57,12 @@ class Pattern:
             raise PatternError(f"is refused by ast-grep: {refusal}")
 
     def matches(self, program: Program) -> Iterator[tuple[Tree, SgNode]]:
-        paths = [path for path in program.language.paths if path.endswith(".py") == self._is_python]
+        paths = [
+            path
+            for path in (program.paths_with(self._words[0]) if self._words else program.language.paths)
+            if path.endswith(".py") == self._is_python and (program.near is None or path in program.near)
+        ]
         usable = {grammar for grammar in set(map(grammar_of, paths)) if not self._refused_by(grammar)}
-        if usable and self._words:
-            paths = [file.path for file in program.files_with(self._words[0])]
         for path in paths:
             module = program.module(path) if grammar_of(path) in usable else None
             if module and all(word.encode() in module.file.code for word in self._words):
