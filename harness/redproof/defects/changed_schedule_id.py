@@ -27,7 +27,7 @@ DEFECT = Defect(
         "A schedule lives in the queue under its id. Tidy that id, and the next deploy registers a second "
         "schedule beside the first, so the work runs twice from then on."
     ),
-    remedy="Here the exact id is the contract. Register the schedule in a test, and assert the id that is deployed.",
+    remedy="Here the exact id is the contract. Register the schedule in a test, and assert its id.",
     gated=False,
     changes=changes,
     examples=(

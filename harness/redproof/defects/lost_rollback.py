@@ -43,7 +43,7 @@ DEFECT = Defect(
         "The code marks the work as under way, and takes the mark back if the enqueue or the delivery fails. "
         "Without that step the row says `sent` for ever, and every retry finds nothing to do."
     ),
-    remedy="Make the step fail in a test, and assert that the state is as before, or that a retry does the work.",
+    remedy="Make the step fail in a test, and assert that the state is as before, or that a retry works.",
     gated=False,
     changes=changes,
     examples=(

@@ -15,7 +15,7 @@ def changes(sites: Sites) -> Iterator[Change]:
     for claim in sites.claims:
         yield Change(
             kind="condition",
-            summary=f"The claim no longer depends on `{' '.join(claim.condition.split())}`, so it always succeeds",
+            summary=f"The claim no longer depends on `{' '.join(claim.condition.split())}`",
             at=claim.at,
             edits=(claim.unconditional,),
         )
@@ -56,7 +56,7 @@ DEFECT = Defect(
     title="A duplicate job acts twice",
     story=(
         "Queues deliver a job at least once, and people click twice. The consumer is safe only because it "
-        "claims the work with one conditional write. Without the condition, the customer is told, or charged, twice."
+        "claims the work with one conditional write. Without the condition, the customer pays twice."
     ),
     remedy="Run the same job twice in a test, on a real database, and assert that its effect happens once.",
     gated=False,
@@ -87,8 +87,8 @@ DEFECT = Defect(
             title="A condition on another column is no claim",
             library="rq",
             code="""
-                def rename(db, order, owner):
-                    return db.execute("UPDATE orders SET name = '' WHERE id = ? AND owner = ?", [order, owner])
+                def rename(db, order, user):
+                    return db.execute("UPDATE orders SET name = '' WHERE id = ? AND owner = ?", [order, user])
             """,
         ),
     ),

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
+from redproof.queues import Profile
 from redproof.sites import Sites, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.language import Edits, Writer
@@ -26,28 +27,30 @@ def changes(sites: Sites) -> Iterator[Change]:
                 library=enqueue.profile,
             )
     for profile in sites.libraries.used:
-        queues, workers = (
-            [
-                sites.tracer.used(call.arguments[0], None)
-                for call in sites.shared_options.made(profile, names)
-                if call.arguments
-            ]
-            for names in (profile.retention.queues, profile.retention.workers)
-        )
-        served = set(filter(None, map(literal_of, workers)))
-        for use in (name[0].use for name in queues if literal_of(name) in served):
-            if use:
-                summary = f"Jobs go to a queue that no worker serves, and not to {quoted(use)}"
+        served = {name for _, name in _names(sites, profile, profile.retention.workers)}
+        for use, name in _names(sites, profile, profile.retention.queues):
+            if name in served:
                 yield Change(
-                    kind="queue", summary=summary, at=use, edits=renamed(sites.write, use), library=profile
+                    kind="queue",
+                    summary=f"Jobs go to a queue that no worker serves, and not to {quoted(use)}",
+                    at=use,
+                    edits=renamed(sites.write, use),
+                    library=profile,
                 )
 
 
 def renamed(write: Writer, name: Node) -> Edits:
     """Here only, though the name may be a constant that others share."""
-    literal = name.literal if isinstance(name, Text) else None
-    parts = [write.operand(name), "_v2"] if literal is None else [f"{literal}_v2"]
-    return (name.replaced(write.string(parts, name).text),)
+    if isinstance(name, Text) and name.literal:
+        return (name.replaced(write.literal(f"{name.literal}_v2", name).text),)
+    return (name.replaced(write.string([write.operand(name), "_v2"], name).text),)
+
+
+def _names(sites: Sites, profile: Profile, classes: tuple[str, ...]) -> Iterator[tuple[Node, str]]:
+    """Of the queues that these classes of the library are made for."""
+    for first in (each for call in sites.shared_options.made(profile, classes) for each in call.arguments[:1]):
+        if name := literal_of(sites.tracer.resolve(first)):
+            yield first, name
 
 
 def _name_matters(sites: Sites, enqueue: Enqueue) -> bool:
@@ -82,7 +85,7 @@ DEFECT = Defect(
         "Producer and consumer agree on a task or a queue only by a string. Rename one side, and every "
         "enqueue still succeeds, while the jobs fail in the worker or wait for ever."
     ),
-    remedy="Enqueue the job in a test, run the project's real worker on the same queue, and assert the effect.",
+    remedy="Enqueue the job in a test, run the project's own worker on that queue, and assert the effect.",
     gated=False,
     changes=changes,
     examples=(

@@ -32,7 +32,7 @@ DEFECT = Defect(
         "Someone adds a model, a set or a connection to a job's data. A mock takes any object, so the tests "
         "pass. The real queue must turn it into bytes, and refuses every job."
     ),
-    remedy="Run this enqueue against the real queue, or make the mock serialise the payload as the library does.",
+    remedy="Run this enqueue on the real queue, or make the mock serialise the payload as the library does.",
     gated=False,
     changes=changes,
     twin="The payload gains a plain string.",

@@ -14,7 +14,7 @@ _RARE = 8
 
 
 def near(program: Program, paths: Collection[str]) -> set[str] | None:
-    """The files, what they import, and the files that share a rare function's name with them; None for all."""
+    """The files, what they import, and those that share a rare function's name with them; None for all."""
     if sum(program.sizes.values()) <= _SMALL_PROJECT or 2 * len(paths) >= len(program.sizes):
         return None
     found, edge = set(paths), set(paths)

@@ -11,8 +11,8 @@ from redproof.sites.walking import is_named, last_name, walk
 _LOGGER = re.compile(r"^console$|(^|_)log(s|ger|ging)?$|logger$", re.IGNORECASE)
 _PRINTS = ("print", "print_exc")
 # Sentry, New Relic, Rollbar and Django.
-_ALERTS = ("capture_exception", "capture_message", "captureException", "captureMessage", "notice_error")
-_ALERTS += ("noticeError", "report_exc_info", "mail_admins")
+_ALERTS = ["capture_exception", "capture_message", "captureException", "captureMessage", "notice_error"]
+_ALERTS += ["noticeError", "report_exc_info", "mail_admins"]
 # Prometheus, statsd and OpenTelemetry. Other things have such methods, so the receiver must fit.
 _COUNTS = ("inc", "incr", "increment")
 _METRIC = re.compile(r"stats|metric|counter|prom|datadog|telemetry", re.IGNORECASE)

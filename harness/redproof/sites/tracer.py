@@ -23,6 +23,7 @@ class Tracer:
         self.program = program
         self.kinds = Kinds(program, self.resolve, self.given_for)
         self._known: dict[tuple[Node, Frame | None], list[Value]] = {}
+        self._entries: dict[tuple[Node, Frame | None, str], list[Value]] = {}
 
     def resolve(self, node: Node, frame: Frame | None = None) -> list[Value]:
         """Where the trail ends, it gives the last expression on it."""
@@ -57,7 +58,7 @@ class Tracer:
         for holder in (*given(holders), *holders):
             node = holder.node
             if isinstance(node, Table):
-                found += self._entry(holder, key)
+                found += self._entry_once(holder, key)
                 if node.form != "keywords" and holder.use and not _has(node, key):
                     found.append(
                         Value(Absent(*span(holder.use), holder.use, (key,), in_table=True), holder.frame)
@@ -90,6 +91,14 @@ class Tracer:
     def _flattened(self, nodes: Iterable[Node], frame: Frame | None) -> Iterator[Value]:
         for node in nodes:
             yield from self.items(node.value, frame) if isinstance(node, Spread) else [Value(node, frame)]
+
+    def _entry_once(self, table: Value, key: str) -> list[Value]:
+        """A table that is spread into itself, as in a loop, adds nothing the second time."""
+        sought = table.node, table.frame, key
+        if sought not in self._entries:
+            self._entries[sought] = []
+            self._entries[sought] = self._entry(table, key)[:_MOST_VALUES]
+        return self._entries[sought]
 
     def _entry(self, table: Value, key: str) -> list[Value]:
         assert isinstance(table.node, Table)
