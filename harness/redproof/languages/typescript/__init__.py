@@ -1,0 +1,14 @@
+"""TypeScript and JavaScript, read with ast-grep, and edited by splicing text. Neither needs Node."""
+
+from pathlib import Path
+
+from redproof.languages.typescript.manifests import Manifests
+from redproof.languages.typescript.reader import TypeScriptReader
+from redproof.languages.typescript.writer import TypeScriptWriter
+from redproof.sites.language import Language
+
+
+def typescript(root: Path, paths: tuple[str, ...]) -> Language:
+    manifests = Manifests(root)
+    reader = TypeScriptReader(manifests, paths)
+    return Language("typescript", reader, TypeScriptWriter(manifests), "throw", paths)

@@ -1,0 +1,55 @@
+"""Parses a file so that the tree's positions are its byte offsets."""
+
+import re
+
+from ast_grep_py import SgNode, SgRoot
+
+from redproof.sites.files import File
+from redproof.sites.language import UnreadableError
+
+# The cost of a node's position grows with its column.
+MOST_TOKENS_IN_LINE = 10_000
+
+_LONG_LINE = re.compile(rb"^.{%d,}" % MOST_TOKENS_IN_LINE, re.MULTILINE)
+_PUNCTUATION = re.compile(rb"[(\[{,;.=]")
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+# Valid code that the grammar refuses. Each match is read as spaces, which changes nothing that is traced.
+_BEYOND_THE_GRAMMAR = re.compile(
+    r"(?<=\bexport )type(?= \*)"
+    r"|(?<=<)(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| extends| =))"
+    r"|<typeof import\([^()\n]*\)>(?=\()"
+    r"|\bimport\([^()\n]*\)\.(?=[A-Z][\w.]*[<\[])"
+    r"""|(?<=["'] )(?:assert|with) \{ *type: *["']\w+["'] *\}"""
+)
+# A bare ampersand in the text or in an attribute of an element.
+_AMPERSAND = re.compile(r"(?<=[\w ])&(?= ?[A-Za-z]|\r?\n)")
+
+
+def parsed(file: File) -> SgNode:
+    for line in _LONG_LINE.finditer(file.code.replace(b"\r", b"\n")):
+        if len(_PUNCTUATION.findall(line[0])) > MOST_TOKENS_IN_LINE:
+            raise UnreadableError(f"line {file.line(line.start())} has over {MOST_TOKENS_IN_LINE:,} tokens")
+    text = _LONE_RETURN.sub("\n", _NOT_ASCII.sub(_in_ascii, file.code.decode()))
+    # JavaScript is read as TSX too, so that there is one shape of tree.
+    grammar = "typescript" if file.path.endswith((".ts", ".mts", ".cts")) else "tsx"
+    tree = SgRoot(text, grammar).root()
+    if _fault(tree):
+        text = _BEYOND_THE_GRAMMAR.sub(lambda found: " " * len(found[0]), text)
+        tree = SgRoot(_AMPERSAND.sub("|", text), grammar).root()
+        if fault := _fault(tree):
+            raise UnreadableError(f"it does not parse at line {fault.range().start.line + 1}")
+    return tree
+
+
+def _in_ascii(found: re.Match[str]) -> str:
+    """As many letters or spaces as the characters have bytes. All text is read from the file itself."""
+    return "".join(
+        (" " if each.isspace() or each == "\ufeff" else "_") * len(each.encode()) for each in found[0]
+    )
+
+
+def _fault(tree: SgNode) -> SgNode | None:
+    """What the parser skipped, or a token that it made up, which has no text."""
+    made_up = tree.find(regex="^$", pattern="$$TOKEN") if tree.text().strip() else None
+    return tree.find(kind="ERROR") or made_up
