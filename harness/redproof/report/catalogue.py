@@ -7,15 +7,17 @@ from redproof.model import Entry, Illustration
 
 _INTRODUCTION = """# Defect classes
 
-`redproof explain CLASS` prints the same as this page. Each example is also a test: the mutant causes the fault, and
-the twin does not. [queues.md](queues.md) says which libraries a class applies to, and how to name your own alerts,
-claims and transactions. `python tests/discovery/catalogue_page.py` writes this page from the class files.
+`redproof explain CLASS` prints the same as this page. Each example is also a test: the mutant causes the
+fault, and the twin does not. [queues.md](queues.md) says which libraries a class applies to, and how to name
+your own alerts, claims and transactions.
+
+This page is made from the class files: `UPDATE_DOCS=1 pytest tests/lint/test_explain.py` writes it.
 """
 
 
 def facts(entry: Entry) -> Iterator[tuple[str, str]]:
     yield "Remedy", entry.defect.remedy
-    if entry.examples:
+    if entry.examples or entry.twin:
         yield "Twin", entry.twin or "None, so any red test is a guard."
     if entry.lint:
         yield "Lint", entry.lint
