@@ -30,7 +30,7 @@ class DeclaredClass(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fi
     lint: str | dict[str, Any] | None = None
     gate: bool = True
     title: str = ""
-    # By default Python, unless the project has none.
+    # By default, that of the sources.
     language: Literal["python", "typescript"] | None = None
 
 

@@ -144,11 +144,18 @@ def test_an_unfit_site_is_a_note(tmp_path, code, keys, reason):
 
 
 def test_a_class_keeps_to_its_language(tmp_path):
-    write_project(tmp_path, {"ui.ts": "check(1)"})
     keys = {"pattern": "check($C)", "replacement": "$C"}
-    assert [each.path for each in found(tmp_path, "check(1)", **keys).mutants] == ["app.py"]
-    typescript = found(tmp_path, "check(1)", language="typescript", **keys)
-    assert [each.path for each in typescript.mutants] == ["ui.ts"]
+    assert not found(tmp_path, "check(1)", "app.ts", language="python", **keys).mutants
+    assert found(tmp_path, "check(1)", "app.ts", language="typescript", **keys).mutants
+
+
+def test_a_typescript_match_is_named_by_its_function(tmp_path):
+    code = "\ufeffclass Shop {\r\n  pay(): void {\r\n    é(check(1));\r\n  }\r\n}\r\n"
+    discovery = found(
+        tmp_path, code.encode(), "app.ts", pattern="check($C)", replacement="$C", lint="check(1)"
+    )
+    assert [(each.line, each.function) for each in discovery.mutants] == [(3, "Shop.pay")]
+    assert [(each.line, each.column) for each in discovery.findings] == [(3, 7)]
 
 
 def test_ids_outlive_moved_lines_and_reformatting(tmp_path):
