@@ -15,6 +15,8 @@ from redproof.pipeline.request import Request, open_project
 from redproof.sources import decode, edited
 from support import write_project
 
+# The interpreter of the projects. CI also tries one that has `sys.monitoring`, and the oldest.
+PYTHON = os.environ.get("PYTHON_UNDER_TEST", sys.executable)
 # Enough bystanders that skipping tests is worth it.
 PADDING = "\n".join(f"def test_padding_{number}(): pass" for number in range(3)) + "\n"
 
@@ -46,7 +48,7 @@ def audit(root, files, *changes, **request):
     write_project(root, files)
     mutants = tuple(mutant_of(root, change, number) for number, change in enumerate(changes))
     found = Discovery(classes=(GENERIC_CLASS,), mutants=mutants)
-    request = Request(**{"jobs": 2, "use_cache": False, "python": sys.executable} | request)
+    request = Request(**{"jobs": 2, "use_cache": False, "python": PYTHON} | request)
     with mock.patch("redproof.pipeline.audit.find", return_value=found):
         return Audit(open_project(root), request, Silent()).run()
 
@@ -61,7 +63,7 @@ def is_red_in_plain_pytest(root, mutant):
         (copy / mutant.path).write_bytes(
             edited(decode(mutant.path, (root / mutant.path).read_bytes()), mutant.edits)
         )
-        command = [sys.executable, "-m", "pytest", "-x", "-q", "-p", "no:cacheprovider"]
+        command = [PYTHON, "-m", "pytest", "-x", "-q", "-p", "no:cacheprovider"]
         environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
         return (
             subprocess.run(command, cwd=copy, env=environment, capture_output=True, timeout=60).returncode

@@ -1,8 +1,12 @@
 """From evidence to a verdict."""
 
+import msgspec
 import pytest
 
+from gate.records import run
+from redproof.baseline import Baseline
 from redproof.evidence import Evidence
+from redproof.gate import decide
 from redproof.judge import judge
 from redproof.model import Failure, Mutant
 
@@ -48,6 +52,22 @@ def red(test="t", exception="ValueError", line=3, **more):
 def test_the_verdict(evidence, verdict, guards, reason):
     judged = judge(mutant(), evidence)
     assert (judged.verdict, judged.guards, judged.reason) == (verdict, guards, reason)
+
+
+def test_no_evidence_is_no_red_and_no_reason():
+    assert msgspec.structs.astuple(Evidence()) == (False, (), (), (), (), (), "", "", None)
+
+
+@pytest.mark.parametrize("record", [Evidence(), decide(run())])
+def test_what_the_gate_rests_on_cannot_be_changed(record):
+    with pytest.raises(AttributeError, match="immutable"):
+        setattr(record, record.__struct_fields__[0], ())
+    with pytest.raises(TypeError, match="positional"):
+        type(record)(*msgspec.structs.astuple(record))
+
+
+def test_the_decision_names_its_baseline():
+    assert decide(run(), Baseline((), name="gaps.json")).baseline_name == "gaps.json"
 
 
 def test_an_unsteady_test_is_listed_last_and_earns_nothing():

@@ -18,7 +18,7 @@ from .forking import Forking, has_native_threads, has_threads
 from .journal import Journal
 from .places import Places
 from .state import Snapshot, namespace_of
-from .tracer import Tracer
+from .tracer import new_tracer
 
 # Looking up source text on someone's behalf, and looking at it only to import or to show it.
 _GO_BETWEENS = ("redproof_probe", "linecache", "tokenize", "inspect", "pathlib", "codecs")
@@ -53,7 +53,7 @@ class Survey(Course):
         self._child_lines_read = 0
         self._clock = time.perf_counter
         self._started = self._clock()
-        self._tracer = Tracer(places, self._sources)
+        self._tracer = new_tracer(places, self._sources)
         rewrite.rewrite_asserts = self._tracer.sparing(rewrite.rewrite_asserts)
         self._trace_children()
         journal.note(preloaded=list(filter(None, map(places.relative, _loaded_files()))))
@@ -117,7 +117,7 @@ class Survey(Course):
             "seconds": seconds,
             "lines": self._lines_run(),
             "read": sorted(read),
-            "doubles": self._tracer.take_doubles(),
+            "doubles": self._tracer.doubles.take(),
             "opaque": may_have_used_a_child or not traced or has_native_threads(),
             "shared": self.effects.shared,
             "carrier": self._snapshot is None,

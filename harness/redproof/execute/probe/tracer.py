@@ -1,4 +1,4 @@
-"""Records the project's lines as they run, and the mocks that its code calls."""
+"""Records the project's lines as they run."""
 
 import sys
 import threading
@@ -7,10 +7,12 @@ from collections.abc import Callable
 from types import CodeType, FrameType
 from typing import Any
 
+from .doubles import Doubles, is_of_mock
 from .places import Places
 
 Trace = Callable[[FrameType, str, Any], Any]
 _HOT_CALLS = 200
+_HOT_LINES = 20_000
 
 
 class Tracer:
@@ -18,41 +20,105 @@ class Tracer:
         self._places = places
         self._sources = sources
         self._paths: dict[str, str | None] = {}
-        self._by_filename: dict[str, Trace | None] = {}
-        self._lines: dict[str, set[int]] = {}
-        self._doubles: dict[tuple[str, str | None, int | None], None] = {}
-        self._mock_origins: dict[int, tuple[str, int]] = {}
+        self._lines: dict[str, set[int]] = defaultdict(set)
+        self.doubles = Doubles(self._path, sources)
+
+    def start(self) -> None:
+        raise NotImplementedError
+
+    def pause(self) -> bool:
+        """False if something else has taken over tracing, so that lines went unseen."""
+        return True
+
+    def take_lines(self) -> dict[str, list[int]]:
+        taken = {path: list(lines) for path, lines in list(self._lines.items()) if lines}
+        for path, lines in taken.items():
+            self._lines[path].difference_update(lines)
+        return taken
+
+    def sparing(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """For a slow function that runs none of the project's code."""
+        return function
+
+    def _path(self, code: CodeType) -> str | None:
+        if code.co_filename not in self._paths:
+            self._paths[code.co_filename] = self._places.of_code(code.co_filename)
+        return self._paths[code.co_filename]
+
+    def _on_entry(self, code: CodeType) -> Callable[[FrameType], None] | None:
+        if path := self._path(code):
+            return None if path in self._sources else self.doubles.entered_test_code
+        return self.doubles.entered_mock_code if is_of_mock(code) else None
+
+
+class _Monitoring(Tracer):
+    """From Python 3.12, the code of libraries can run at full speed, and so can a line that has been seen."""
+
+    _TOOL = 3
+
+    def __init__(self, places: Places, sources: set[str]) -> None:
+        super().__init__(places, sources)
+        self._monitoring = monitoring = vars(sys)["monitoring"]
+        self._count = 0
+        monitoring.use_tool_id(self._TOOL, "redproof survey")
+        monitoring.register_callback(self._TOOL, monitoring.events.PY_START, self._on_start)
+        monitoring.register_callback(self._TOOL, monitoring.events.LINE, self._on_line)
+
+    def start(self) -> None:
+        if self._count > _HOT_LINES:  # this costs every library function a call of `_on_start`
+            self._monitoring.restart_events()
+        self._count = 0
+        self._monitoring.set_events(self._TOOL, self._monitoring.events.PY_START)
+
+    def _on_start(self, code: CodeType, offset: int) -> object:
+        if path := self._path(code):
+            self._lines[path].add(0)  # an empty module has no line, and is run all the same
+            self._monitoring.set_local_events(self._TOOL, code, self._monitoring.events.LINE)
+        if not (on_entry := self._on_entry(code)):
+            return self._monitoring.DISABLE
+        return on_entry(sys._getframe(1))
+
+    def _on_line(self, code: CodeType, line: int) -> object:
+        self._lines[self._paths[code.co_filename] or ""].add(line)
+        self._count += 1
+        return self._monitoring.DISABLE if self._count > _HOT_LINES else None
+
+
+class _Tracing(Tracer):
+    def __init__(self, places: Places, sources: set[str]) -> None:
+        super().__init__(places, sources)
         self._ever_seen: dict[str, set[int]] = defaultdict(set)
         self._calls: dict[int, int] = {}
         self._hot: dict[int, CodeType] = {}
-        by_filename, hot = self._by_filename, self._hot
+        by_filename: dict[str, Trace | None] = {}
+        hot = self._hot
 
         def on_call(frame: FrameType, event: str, arg: Any) -> Any:
             code = frame.f_code
-            if id(code) in hot:
-                return None
             try:
                 follow = by_filename[code.co_filename]
             except KeyError:
-                follow = self._choose(code)
-            return follow and follow(frame, event, arg)
+                follow = by_filename[code.co_filename] = self._follower(code)
+            return follow(frame, event, arg) if follow and id(code) not in hot else None
 
         self._on_call = on_call
+        # Held here because tests patch modules.
         self._get, self._set = sys.gettrace, sys.settrace
 
     def start(self) -> None:
+        self._calls.clear()
+        self._hot.clear()
         threading.settrace(self._on_call)
         self._set(self._on_call)
 
     def pause(self) -> bool:
-        """False if something else has taken over tracing, so that lines went unseen."""
         intact = self._get() is self._on_call
         self._set(None)
+        for path, lines in list(self._lines.items()):
+            self._ever_seen[path].update(lines)
         return intact
 
     def sparing(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """For a slow function that runs none of the project's code."""
-
         def untraced(*args: Any, **kwargs: Any) -> Any:
             tracing = self._get()
             self._set(None)
@@ -63,38 +129,12 @@ class Tracer:
 
         return untraced
 
-    def take_lines(self) -> dict[str, list[int]]:
-        taken = {}
-        for path, lines in list(self._lines.items()):
-            if lines:
-                taken[path] = list(lines)
-                self._ever_seen[path].update(taken[path])
-                lines.difference_update(taken[path])
-        self._calls.clear()
-        self._hot.clear()
-        return taken
-
-    def take_doubles(self) -> list[dict[str, Any]]:
-        taken, self._doubles = self._doubles, {}
-        return [{"name": name, "path": path, "line": line} for name, path, line in taken]
-
-    def _path(self, code: CodeType) -> str | None:
-        if code.co_filename not in self._paths:
-            self._paths[code.co_filename] = self._places.of_code(code.co_filename)
-        return self._paths[code.co_filename]
-
-    def _choose(self, code: CodeType) -> Trace | None:
-        path = self._path(code)
-        follow: Trace | None = None
-        if path:
-            follow = self._line_recorder(path, may_be_fake=path not in self._sources)
-        elif code.co_filename.replace("\\", "/").endswith(("unittest/mock.py", "mock/mock.py")):
-            follow = self._on_mock_call
-        self._by_filename[code.co_filename] = follow
-        return follow
-
-    def _line_recorder(self, path: str, may_be_fake: bool) -> Trace:
-        seen, ever_seen, calls = self._lines.setdefault(path, set()), self._ever_seen[path], self._calls
+    def _follower(self, example: CodeType) -> Trace | None:
+        """For all the code of one file."""
+        path, on_entry = self._path(example), self._on_entry(example)
+        if not path:
+            return (lambda frame, event, arg: on_entry(frame)) if on_entry else None
+        seen, ever_seen, calls = self._lines[path], self._ever_seen[path], self._calls
         add = seen.add
 
         def on_line(frame: FrameType, event: str, arg: Any) -> Any:
@@ -107,36 +147,15 @@ class Tracer:
             if not count % _HOT_CALLS:
                 # Following its lines is slow. Taking them all as run only costs some mutants this test.
                 lines = {line for _, _, line in code.co_lines() if line} - {code.co_firstlineno}
-                if lines <= seen | ever_seen:
+                if lines - seen <= ever_seen:
                     seen.update(lines)
                     self._hot[id(code)] = code
-            if may_be_fake and self._is_source(frame.f_back) and not code.co_name.startswith(("<", "test")):
-                self._doubles[getattr(code, "co_qualname", code.co_name), path, code.co_firstlineno] = None
+            if on_entry:
+                on_entry(frame)
             return on_line
 
         return on_call
 
-    def _is_source(self, frame: FrameType | None) -> bool:
-        return frame is not None and self._path(frame.f_code) in self._sources
 
-    def _on_mock_call(self, frame: FrameType, event: str, arg: Any) -> None:
-        name = frame.f_code.co_name
-        if name == "__call__" and self._is_source(frame.f_back):
-            self._mock_called(frame.f_locals.get("self"))
-        elif name == "__init__" and "_new_parent" in frame.f_code.co_varnames:
-            maker: FrameType | None = frame
-            while maker and not self._path(maker.f_code):
-                maker = maker.f_back
-            key = id(frame.f_locals["self"])
-            self._mock_origins.pop(key, None)
-            if maker and not self._is_source(maker):
-                self._mock_origins[key] = self._path(maker.f_code) or "", maker.f_lineno
-
-    def _mock_called(self, mock: Any) -> None:
-        if "_mock_new_parent" not in getattr(mock, "__dict__", ()):
-            return
-        root = mock
-        while root._mock_new_parent is not None:
-            root = root._mock_new_parent
-        path, line = self._mock_origins.get(id(root), (None, None))
-        self._doubles[mock._extract_mock_name(), path, line] = None
+def new_tracer(places: Places, sources: set[str]) -> Tracer:
+    return (_Monitoring if hasattr(sys, "monitoring") else _Tracing)(places, sources)

@@ -20,6 +20,8 @@ from redproof.execute.watchdog import Watchdog
 from redproof.model import Edit
 
 _START_UP_SECONDS = 0.5
+# A hang in a short run decides nothing: the mutant then gets a whole run, with the whole limit.
+_SHORT_RUN_PATIENCE = 0.1
 _EVERY_TEST: dict[str, Any] = {"reaching": (), "carriers": (), "all_from": 0, "watch_from_here": False}
 
 
@@ -67,7 +69,7 @@ class PytestRunner:
         if route.point is not None and not self._go_to(route.point):
             known.planner.distrust(route.point)
             return self.run(trial)
-        ending = self._follow(self._order(trial, route), trial.edits, self._watch())
+        ending = self._follow(self._order(trial, route), trial.edits, self._watch(is_short=bool(route.short)))
         if ending.unswappable:
             return self._postpone(trial)
         for mutant in (trial.members or filter(None, [trial.mutant])) if known.trails.is_on else ():
@@ -189,9 +191,10 @@ class PytestRunner:
     def _is_looping(self, pid: int) -> bool:
         return bool(self._trunk and may_be_endless(self._trunk.stacks_of(pid), self.sandbox.root))
 
-    def _watch(self, pid: int = 0) -> Callable[[Journal], str]:
+    def _watch(self, pid: int = 0, *, is_short: bool = False) -> Callable[[Journal], str]:
         survey = self._knowledge().survey
-        watchdog = Watchdog(self.sandbox.project.settings.timeout, survey.memory, self._is_looping)
+        timeout = self.sandbox.project.settings.timeout * (_SHORT_RUN_PATIENCE if is_short else 1)
+        watchdog = Watchdog(timeout, survey.memory, self._is_looping)
 
         def complaint(journal: Journal) -> str:
             journal.catch_up()
