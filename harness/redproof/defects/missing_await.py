@@ -35,7 +35,11 @@ def findings(sites: Sites) -> Iterator[Finding]:
     harm = "the job is never enqueued" if is_python else "no caller learns of a failure"
     for enqueue in sites.enqueues:
         function = enqueue.call.scope.function
-        callers = sites.tracer.kinds.callers(function) if _is_async(function) else []
+        callers = (
+            sites.tracer.kinds.callers(function)
+            if _is_async(function) or _passes_on(function, enqueue)
+            else []
+        )
         for call in filter(_is_left_alone, (*enqueue.calls, *callers)):
             targets = sites.tracer.kinds.targets(call)
             if targets:

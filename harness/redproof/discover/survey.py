@@ -19,9 +19,14 @@ _RECURSION_LIMIT = 5000
 
 def survey(project: Project, defects: Sequence[Defect]) -> Discovery:
     with _room_for_trees():
-        found = [Sites(project.root, language, project.settings) for language in languages(project.sources)]
+        spoken = languages(project.sources, project.root)
+        found = [Sites(project.root, language, project.settings) for language in spoken]
         mutants = [
-            mutant for defect in defects for sites in found for mutant in named(defect, defect.changes(sites))
+            mutant
+            for defect in defects
+            for sites in found
+            if defect.name not in sites.program.language.unmutated
+            for mutant in named(defect, defect.changes(sites))
         ]
         return Discovery(
             classes=tuple(defect.description for defect in defects),
@@ -35,7 +40,7 @@ def sweep(project: Project, defects: Sequence[Defect], paths: Collection[str]) -
     """Only the findings in these files, and which of them could not be read."""
     found = []
     with _room_for_trees():
-        for language in languages(project.sources):
+        for language in languages(project.sources, project.root):
             if chosen := set(paths).intersection(language.paths):
                 sites = Sites(project.root, language, project.settings)
                 sites.program.near = near(sites.program, chosen)
@@ -57,6 +62,9 @@ def _notes(project: Project, defects: Sequence[Defect], found: Sequence[Sites]) 
     for defect in defects:
         if defect.needs_queue and not enqueues:
             yield Note(kind="inapplicable", defect=defect.name, message="No enqueue was found")
+        for sites in found:
+            if sites.enqueues and (why := sites.program.language.unmutated.get(defect.name)):
+                yield Note(kind="inapplicable", defect=defect.name, message=why)
         reasons = [(each.profile.name, defect.harmless_with(each)) for each in enqueues if not each.repeating]
         applies_to = {library for library, reason in reasons if reason is None}
         for library, reason in reasons:

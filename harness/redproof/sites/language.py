@@ -3,8 +3,8 @@
 Tracing (`sites/`) and the defect classes (`defects/`) know no language beyond these two.
 """
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
 from typing import Protocol
 
 from redproof.model import Edit
@@ -98,3 +98,5 @@ class Language:
     writer: Writer
     raise_keyword: str
     paths: tuple[str, ...]
+    # The classes that get no mutants in this language, each with the reason.
+    unmutated: Mapping[str, str] = field(default_factory=dict)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from redproof.sites.handlers import handlers_around
-from redproof.sites.syntax import Block, Call, Constant, Handler, Member, Node, Statement
+from redproof.sites.syntax import Block, Call, Constant, Handler, Member, Node, Scope, Statement
 from redproof.sites.tracer import Tracer
 from redproof.sites.walking import is_named, last_name, walk
 
@@ -32,7 +32,8 @@ ALERT_WORDS = (*_ALERTS, *_COUNTS)
 
 def calls_in(handler: Handler) -> list[Call]:
     """Those that are a statement by themselves."""
-    return [call for call in handler.scope.calls if handler.holds(call) and is_discarded(call)]
+    scope = handler.callback if isinstance(handler.callback, Scope) else handler.scope
+    return [call for call in scope.calls if handler.holds(call) and is_discarded(call)]
 
 
 def is_discarded(call: Call) -> bool:
@@ -79,6 +80,8 @@ def swallower(call: Call) -> Handler | None:
 
 
 def only_logs(handler: Handler) -> bool:
+    if handler.callback:
+        return _is_idle_callback(handler, handler.callback)
     logs = {call.statement for call in calls_in(handler) if _logs(call)}
     is_idle = all(each in logs or _DOES_NOTHING.fullmatch(each.text) for each in _body(handler))
     return is_idle and not _leaves_a_trace(handler)
@@ -96,6 +99,23 @@ def returns_failure(handler: Handler) -> bool:
         _DOES_NOTHING.fullmatch(each.text) for each in attempt.block.statements if each.start >= attempt.end
     )
     return is_last and any(map(attempt.holds, results))
+
+
+def _is_idle_callback(handler: Handler, callback: Node) -> bool:
+    """It only logs, and no variable keeps what it gives."""
+    statement = handler.attached_in
+    if statement and any(each is statement for bound in handler.scope.bindings.values() for _, each in bound):
+        return False
+    if not handler.body:
+        return last_name(callback) == "noop" or any(
+            _LOGGER.search(last_name(each)) for each in walk(callback)
+        )
+    return all(
+        _DOES_NOTHING.fullmatch(each.text)
+        or isinstance(each.value, Constant)
+        or (isinstance(each.value, Call) and each.kind != "if" and _logs(each.value))
+        for each in handler.body.statements
+    )
 
 
 def _leaves_a_trace(handler: Handler) -> bool:

@@ -102,6 +102,8 @@ class Calls(Annotations, ABC):
             self._argument(each, fate, handler if index == position else None)
             for index, each in enumerate(passed)
         )
+        if handler:
+            handler.callback, handler.attached_in = arguments[position], self.statement
         return syntax.Member(*self.span(target), owner, name), arguments
 
     def _handler(self, node: SgNode) -> Handler:
@@ -110,7 +112,8 @@ class Calls(Annotations, ABC):
         return handler
 
     def _settled(self, target: SgNode, fate: Fate) -> Fate:
-        return Fate(fate.promise, (Handler(*self.span(target), ()),))
+        handler = Handler(*self.span(target), (), callback=syntax.Other(*self.span(target)))
+        return Fate(fate.promise, (handler,))
 
     def _argument(self, node: SgNode, fate: Fate, handler: Handler | None = None) -> Node:
         inner = unwrapped(node)

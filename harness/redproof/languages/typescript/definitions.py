@@ -106,12 +106,14 @@ class Definitions(Statements):
             self.scope.constructor = function if name == "constructor" else self.scope.constructor
             this = syntax.Parameter(function, function.start, function.start, (), "this", "self", None)
             self.bind("this", this, None, function)
+        block = Block(owner)
+        if handler:
+            handler.body = block
         with self._entered(function, handler):
             self.add_parameters(function, node)
             if body and body.kind() == "statement_block":
-                self.block(body, owner)
+                self.fill(block, parts(body))
             elif body:
-                block = Block(owner)
                 self.statement = statement = Statement(*self.span(body), block, "other", form="body")
                 block.statements.append(statement)
                 self.result(body, statement, fate)

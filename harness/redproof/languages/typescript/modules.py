@@ -18,7 +18,7 @@ class Modules(Bindings, ABC):
                 module = self.key(field(clause, "source")) or ""
                 self.bind(self.text(parts(clause)[0]), self.required(clause, module), None)
             elif clause.kind() == "import_clause":
-                self._link(clause, self.key(field(node, "source")) or "")
+                self._bind_clause(clause, self.key(field(node, "source")) or "")
 
     def export_statement(self, node: SgNode) -> None:
         """One that declares nothing."""
@@ -26,7 +26,7 @@ class Modules(Bindings, ABC):
         if source and has_token(node, "*"):
             self.imported(node, self.key(source) or "", "*", "*")
         elif source:
-            self._link(node, self.key(source) or "")
+            self._bind_clause(node, self.key(source) or "")
         elif has_token(node, "default"):
             self.export("default", self.named(field(node, "value"), ""))
         elif has_token(node, "="):
@@ -44,7 +44,7 @@ class Modules(Bindings, ABC):
         bindings = self.top.bindings
         bindings.setdefault("default", bindings.setdefault(REQUIRED, [(self.itself(), None)]))
 
-    def _link(self, node: SgNode, module: str) -> None:
+    def _bind_clause(self, node: SgNode, module: str) -> None:
         for each in parts(node):
             match each.kind():
                 case "identifier":
@@ -53,7 +53,7 @@ class Modules(Bindings, ABC):
                 case "namespace_import" | "namespace_export":
                     self._bind_import(parts(each)[0], module, None)
                 case "named_imports" | "export_clause":
-                    self._link(each, module)
+                    self._bind_clause(each, module)
                 case "import_specifier" | "export_specifier":
                     name = field(each, "name")
                     self._bind_import(each.field("alias") or name, module, self.key(name))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 
 from redproof.languages.typescript import handling, nodes
-from redproof.languages.typescript.layout import is_typed, new_line, quote
+from redproof.languages.typescript.layout import is_typed, quote
 from redproof.languages.typescript.manifests import Manifests
 from redproof.sites import syntax
 from redproof.sites.language import Code, Edits
@@ -89,11 +89,11 @@ class TypeScriptWriter:
         is_needed = statement.is_bare or _CONTINUES.match(statement.file.code, statement.end)
         return (statement.replaced("{}" if is_needed else ""),)
 
-    def repeated(self, statement: Statement) -> Edits:
-        assert isinstance(statement, nodes.Statement) and statement.operand
-        once = f"{statement.operand.text};"
-        twice = f"{{ {once} {once} }}" if statement.is_bare else once + new_line(statement) + once
-        return (statement.replaced(twice),)
+    def regardless(self, condition: Node, *, outcome: bool) -> Code:
+        return Code(self.operand(condition).text + (" || true" if outcome else " && false"))
+
+    def unserialisable(self, serialiser: str) -> Code:
+        return Code("BigInt(1)")
 
     def logging(self, handler: Handler, *, swallow: bool) -> Edits:
         keeps_names = self._refuses_unused_names(handler)

@@ -1,0 +1,3 @@
+export * from "./ids.js";
+export { emails, flows } from "./queues";
+export { default as enqueue } from "./enqueue";
