@@ -10,6 +10,7 @@ from redproof.sites.language import Edits
 from redproof.sites.syntax import Call, Statement
 
 _SUFFIX = "_on_commit"
+_DELAYS = ("countdown", "eta", "delay", "_defer_by", "_defer_until", "scheduled", "enqueue_in", "enqueue_at")
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -97,15 +98,18 @@ def _indent(statement: Statement) -> str | None:
 def findings(sites: Sites) -> Iterator[Finding]:
     transactions = sites.transactions
     for enqueue in sites.enqueues:
-        for call in () if enqueue.repeating else transactions.leading_to(enqueue):
-            if (sign := transactions.open_around(call)) and not transactions.waits_by_itself(enqueue):
+        for call, sign in () if enqueue.repeating else transactions.inside_transactions(enqueue):
+            if not _is_delayed(enqueue) and not transactions.waits_by_itself(enqueue):
                 message = (
                     f"{quoted(call.callee)} enqueues while the transaction of {quoted(sign)} is open, "
                     "so the job can run before the commit, or after a rollback"
                 )
                 yield finding(DEFECT.name, call, message)
-                if call in enqueue.calls:
-                    break
+
+
+def _is_delayed(enqueue: Enqueue) -> bool:
+    """People add a delay in order to outlast the transaction."""
+    return enqueue.door.call.name in _DELAYS or any(map(enqueue.is_set, _DELAYS))
 
 
 DEFECT = Defect(

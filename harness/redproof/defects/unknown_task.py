@@ -48,7 +48,9 @@ def renamed(write: Writer, name: Node) -> Edits:
 
 def _names(sites: Sites, profile: Profile, classes: tuple[str, ...]) -> Iterator[tuple[Node, str]]:
     """Of the queues that these classes of the library are made for."""
-    for first in (each for call in sites.shared_options.made(profile, classes) for each in call.arguments[:1]):
+    for first in (
+        each for call in sites.shared_options.made(profile, classes) for each in call.arguments[:1]
+    ):
         if name := literal_of(sites.tracer.resolve(first)):
             yield first, name
 

@@ -77,7 +77,7 @@ class Program:
 
     @cached_property
     def sizes(self) -> dict[str, int]:
-        return {path: len(self._stored(path)) for path in self.language.paths}
+        return {path: _size(self._root / path) for path in self.language.paths}
 
     @cached_property
     def _paths_by_word(self) -> dict[bytes, list[str]]:
@@ -117,3 +117,10 @@ class Program:
 
     def _give_up(self, path: str, reason: str) -> None:
         self.unreadable[path] = Note(kind="unreadable", path=path, message=f"Left out, because {reason}")
+
+
+def _size(file: Path) -> int:
+    try:
+        return file.stat().st_size
+    except OSError:
+        return 0

@@ -1,7 +1,7 @@
 """Where an enqueue stands in relation to a database transaction."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
 from redproof.declarations import Declarations
 from redproof.sites.enqueues import Enqueue
@@ -18,6 +18,8 @@ _NOT_A_DATABASE = re.compile(r"sentry|apm|trac|redis|pipe|tqdm", re.IGNORECASE)
 _COMMITS_ON_EXIT = ("sqlite3", "psycopg2")
 _WRITES = ("add", "add_all", "flush", "merge")
 _FURTHEST_CALLER = 2
+# A name in more files, such as `save`, has too many namesakes to look through.
+_MOST_FILES = 12
 
 
 class Transactions:
@@ -26,18 +28,28 @@ class Transactions:
         self._opening = declarations.transactions
         self._deferring = (*ON_COMMIT, *declarations.on_commit)
 
-    def leading_to(self, enqueue: Enqueue) -> Iterator[Call]:
+    def leading_to(
+        self, enqueue: Enqueue, ends: Callable[[Call], object] = lambda call: False
+    ) -> Iterator[Call]:
         """Its own calls, and then those of the nearest callers, as far as they run it at once."""
         for call in reversed(enqueue.calls):
             yield call
-            if self.deferral(call):
+            if ends(call) or self.deferral(call):
                 return
         calls = [enqueue.call]
         for _ in range(_FURTHEST_CALLER):
-            functions = dict.fromkeys(each.scope.function for each in calls if not self.deferral(each))
-            named = (each for each in functions if each.kind == "function")
-            calls = [call for function in named for call in self._tracer.kinds.callers(function)]
+            going_on = (each for each in calls if not ends(each) and not self.deferral(each))
+            functions = dict.fromkeys(each.scope.function for each in going_on)
+            calls = [call for function in functions for call in self._callers(function)]
             yield from calls
+
+    def inside_transactions(self, enqueue: Enqueue) -> Iterator[tuple[Call, Node]]:
+        """On each way to the enqueue, the innermost call that a transaction is open at, with what shows it."""
+        for call in self.leading_to(
+            enqueue, lambda call: self._open_around(call) or self._is_committed(call)
+        ):
+            if (sign := self._open_around(call)) and not self._is_committed(call):
+                yield call, sign
 
     def deferral(self, call: Call) -> Call | None:
         """The call that puts this one off until the commit."""
@@ -49,10 +61,10 @@ class Transactions:
                     return each
         return None
 
-    def open_around(self, call: Call) -> Node | None:
+    def _open_around(self, call: Call) -> Node | None:
         """What shows that a transaction is open at the call: its opening, or its commit further down."""
         function = call.scope.function
-        if not call.statement or self.deferral(call) or self._commits(function, function.start, call.start):
+        if not call.statement or self.deferral(call):
             return None
         blocks = (self.opener(each.block.owner) for each in call.statement.outwards() if each.block.owner)
         decorators = (each for each in function.decorators if self._opens(each))
@@ -91,6 +103,16 @@ class Transactions:
         methods = (name for shape in enqueue.profile.calls for name in shape.methods)
         overrides = (each for name in methods for each in self._tracer.kinds.methods(name))
         return any("on_commit" in each.text for each in (*decorators, *overrides))
+
+    def _callers(self, function: Scope) -> list[Call]:
+        is_rare = len(self._tracer.program.paths_with(function.name)) <= _MOST_FILES
+        return self._tracer.kinds.callers(function) if function.kind == "function" and is_rare else []
+
+    def _is_committed(self, call: Call) -> bool:
+        """Earlier in its function, or by a function of the same file that is called there."""
+        earlier = {each.name for each in call.scope.calls if each.end <= call.start}
+        helpers = (scope for scope in call.file.scopes if scope.name in earlier and scope.kind == "function")
+        return "commit" in earlier or any(".commit()" in scope.text for scope in helpers)
 
     def _is(self, callback: Node, function: Scope) -> bool:
         inner = callback.arguments[0] if isinstance(callback, Call) and callback.arguments else callback
