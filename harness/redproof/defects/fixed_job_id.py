@@ -49,7 +49,9 @@ def _given_an_id(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
     if not (vacancy := enqueue.vacancy):
         return
     (call, at), write = vacancy, sites.write
-    prefix = re.sub(r"[^A-Za-z0-9_-]+", "-", (enqueue.task_name or "job").rpartition(".")[2])
+    # A wrapper's one edit stands for all of its callers' tasks.
+    task = enqueue.task_name if call is enqueue.call else None
+    prefix = re.sub(r"[^A-Za-z0-9_-]+", "-", (task or "job").rpartition(".")[2])
     fixed: list[str | Code] = [prefix]
     for node in payload(enqueue, call):
         fixed += ["-", Code(node.text)]

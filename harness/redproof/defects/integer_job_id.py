@@ -9,7 +9,7 @@ from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.ids import JobId
 from redproof.sites.language import Edits
-from redproof.sites.syntax import Characters, Scope, Statement
+from redproof.sites.syntax import Node, Characters, Scope, Statement
 from redproof.sites.walking import walk
 
 _TESTS_FOR_NUMBER = re.compile(
@@ -25,7 +25,7 @@ def harmless_with(enqueue: Enqueue) -> str | None:
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
         for job_id in () if enqueue.repeating or harmless_with(enqueue) else enqueue.ids:
-            if change := without_prefix(enqueue, job_id):
+            if change := without_prefix(sites, enqueue, job_id):
                 yield change
             for refusal in (each for builder in set(job_id.builders) for each in _refusals(builder)):
                 yield Change(
@@ -38,23 +38,28 @@ def changes(sites: Sites) -> Iterator[Change]:
                 )
 
 
-def without_prefix(enqueue: Enqueue, job_id: JobId) -> Change | None:
+def without_prefix(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | None:
     """For an id that is fixed words around one number."""
     words = list({run.node: run for run in job_id.runs if not run.joins}.values())
     if len(job_id.data) != 1 or not job_id.data[0].may_be_number or not words:
         return None
     number, first = job_id.data[0], words[0]
-    file = first.node.file
-    if any(run.node.start == run.node.end for run in words):
-        return None
-    if len(words) == len(job_id.runs):
+    file, use, write = first.node.file, job_id.use, sites.write
+    is_editable = all(run.node.start < run.node.end for run in words)
+    twin = first.node.replaced(f"job-{first.node.value}")
+    if is_editable and len(words) == len(job_id.runs):
         edits = tuple(run.node.replaced("") for run in words)
     elif (
-        len(words) == 1
+        is_editable
+        and len(words) == 1
+        and not _is_required(first.use, job_id)
         and number.use.file is file
         and (between := _comma(file.code, first.use.end, number.use.start))
     ):
         edits = (file.edit(first.use.start, between, ""),)
+    elif use.holds(number.use) and use.scope is number.use.scope:
+        edits = (use.replaced(write.string([write.operand(number.use)], use).text),)
+        twin = use.replaced(write.string(["job-", write.operand(use)], use).text)
     else:
         return None
     return Change(
@@ -62,9 +67,17 @@ def without_prefix(enqueue: Enqueue, job_id: JobId) -> Change | None:
         summary=f"The job id {quoted(job_id.use)} loses its prefix, which leaves a number",
         at=first.node,
         edits=edits,
-        twin=(first.node.replaced(f"job-{first.node.value}"),),
+        twin=(twin,),
         library=enqueue.profile,
         gateable=bool(number.is_number),
+    )
+
+
+def _is_required(word: Node, job_id: JobId) -> bool:
+    """It is an argument of a builder that takes a fixed number of them."""
+    is_argument = any(word in call.arguments for call in word.scope.calls)
+    return is_argument and not any(
+        each.kind == "rest" for builder in job_id.builders for each in builder.parameters
     )
 
 

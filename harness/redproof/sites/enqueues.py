@@ -97,7 +97,10 @@ class Enqueue:
         places += [
             each.node for each in self.id_values if isinstance(each.node, Absent) and _is_free(each.node)
         ]
-        return next(((call, each) for call in self.calls for each in places if call.holds(each)), None)
+        passed = [(call, each) for call in self.calls for each in places if call.holds(each)]
+        # The jobs of a bulk call are often listed ahead of it.
+        listed = [(self.door.call, each) for each in places if self.job.node.holds(each)]
+        return next(iter(passed + listed), None)
 
     @property
     def data(self) -> list[Value]:

@@ -9,7 +9,7 @@ from redproof.sites.syntax import Characters, Node, Placeholder, Scope, Scrubbed
 from redproof.sites.tracer import Tracer
 from redproof.sites.values import Frame, Unknown, Value, given
 from redproof.sites.variation import frozen_sample
-from redproof.sites.walking import last_name
+from redproof.sites.walking import is_plain_name, last_name
 
 _MOST_PARTS = 64
 _NUMBER_TYPE = re.compile(r"int|number|bigint")
@@ -126,7 +126,11 @@ class _Reading:
     def _inner(self, node: Node, frame: Frame | None, *, scrubbed: bool) -> Iterator[Run | Datum]:
         placeholder = node if isinstance(node, Placeholder) else None
         node = placeholder.value if placeholder else node
-        values = given(self._tracer.used(node, frame))
+        values = given(annotated := self._tracer.used(node, frame))
+        if any(isinstance(each.node, syntax.Typed) and each.node.closed for each in annotated):
+            values = [_uneditable(each) for each in values]
+        if all(type(each.node) is syntax.Typed for each in values):
+            values = values[:1]  # an argument's type, and then its parameter's
         if len(values) == 1 and not (placeholder and placeholder.format):
             yield from self._parts(values[0], placeholder, scrubbed=scrubbed)
         else:
@@ -148,7 +152,18 @@ class _Reading:
         for each in node.types if isinstance(node, syntax.Typed) else ():
             meant = [value.node for value in self._tracer.resolve(each)]
             inner = [named for typed in meant if isinstance(typed, syntax.Typed) for named in typed.types]
-            yield from map(last_name, inner or [each])
+            is_unknown = isinstance(each, syntax.Member | syntax.Element) and not is_plain_name(each)
+            yield from map(last_name, inner or ([] if is_unknown else [each]))
+
+
+def _uneditable(value: Value) -> Value:
+    """A literal argument whose characters have no width, so that no edit changes them."""
+    text = value.node
+    if not isinstance(text, Text) or text.literal is None or value.use is not text:
+        return value
+    return value._replace(
+        node=replace(text, parts=(Characters(text.scope, text.end, text.end, text.literal),))
+    )
 
 
 def _is_many(item: Value) -> bool:

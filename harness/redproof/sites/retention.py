@@ -55,8 +55,13 @@ def payload(enqueue: Enqueue, call: Call) -> list[Node]:
     taken = [value.use or value.node for value in enqueue.task] + [
         each for each in absent if each is not call
     ]
-    if call is enqueue.door.call and enqueue.door.shape.each and call.holds(enqueue.job.node):
-        passed = [enqueue.job.node]
+    job = enqueue.job.node
+    if (
+        call is enqueue.door.call
+        and enqueue.door.shape.each
+        and (call.holds(job) or any(map(job.holds, absent)))
+    ):
+        passed, taken = [job], [each for each in taken if each is not job]
     names = [node for each in passed for node in _names(each, taken) if _is_data(enqueue, node)]
     identifying = [node for node in names if _IDENTIFIES.search(last_name(node))]
     return list({node.text: node for node in identifying or names}.values())

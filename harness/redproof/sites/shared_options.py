@@ -114,6 +114,8 @@ class SharedOptions:
         return literal_of(self._tracer.resolve(call.arguments[0], frame)) if call.arguments else None
 
     def _queue_name(self, enqueue: Enqueue) -> str | None:
+        if enqueue.door.shape.each and (own := literal_of(self._tracer.inside([enqueue.job], "queueName"))):
+            return own
         callee = enqueue.door.call.callee
         made = given(self._tracer.resolve(callee.owner, enqueue.frame)) if isinstance(callee, Member) else []
         return self._first_string(made[0].node, made[0]) if made and isinstance(made[0].node, Call) else None

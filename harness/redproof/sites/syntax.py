@@ -162,6 +162,8 @@ class Typed(Node):
     """Some instance of one of the types that an annotation names."""
 
     types: tuple[Node, ...]
+    # A compiler accepts only certain strings for it.
+    closed: bool = field(default=False, kw_only=True)
 
 
 @dataclass(slots=True, eq=False, repr=False)

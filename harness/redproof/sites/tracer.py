@@ -194,7 +194,8 @@ class Tracer:
         values = self.given_for(parameter, call, outer)
         if parameter.default and any(isinstance(value.node, Absent) for value in values):
             values = [*values, *self.resolve(parameter.default)]
-        annotation = [Value(syntax.Typed(*span(parameter), parameter.types), None)] if parameter.types else []
+        typed = syntax.Typed(*span(parameter), parameter.types, closed=parameter.closed)
+        annotation = [Value(typed, None)] if typed.types or typed.closed else []
         return values + annotation if given(values) else values
 
     def _member(self, node: syntax.Member, frame: Frame | None) -> Iterator[Value]:

@@ -11,9 +11,18 @@ export class Notifications {
     private readonly push: Sender,
   ) {}
 
-  /** Answering again is safe, and is how an admin retries a notification that failed. */
+  /** Answering again is safe: the asker is told once. */
   async answer(questionId: number, asker: string, text: string): Promise<void> {
     this.answers.set(questionId, { asker, text });
+    await this.notify(questionId);
+  }
+
+  /** What an admin does about a notification that failed. */
+  retryNotification(questionId: number): Promise<void> {
+    return this.notify(questionId);
+  }
+
+  private async notify(questionId: number): Promise<void> {
     // No custom id: finished jobs are kept, and BullMQ drops an add whose id it still holds.
     await this.queue.add(
       "notify-asker",

@@ -40,6 +40,8 @@ class Annotations(Cursor, ABC):
             case "generic_type":
                 position = _SEEN_THROUGH.get(field(node, "name").text())
                 return self.types(node.field("name")) if position is None else self.held(node, position)
+            case "array_type":
+                return tuple(each for each in self.types(parts(node)[0]) if each.text not in _PRIMITIVES)
             case "object_type":
                 return (self.interface(node, node, ""),)
             case kind if kind in _GROUPS:

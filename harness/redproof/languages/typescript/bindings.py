@@ -1,5 +1,6 @@
 """Gives names their values: declarations, assignments, patterns and parameters."""
 
+import re
 from abc import ABC
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,6 +16,7 @@ from redproof.sites.syntax import Member, Name, Node, Scope
 from redproof.sites.values import span
 from redproof.sites.walking import last_name
 
+_OPEN = re.compile(r"\b(string|any|unknown)\b")
 _INJECTORS = {"InjectQueue", "InjectFlowProducer"}
 
 
@@ -94,6 +96,8 @@ class Bindings(Expressions, ABC):
             for leaf in self._leaves(pattern, ()):
                 parameter = self._parameter(leaf, position, typed, each.field("value"))
                 parameter.kind = "rest" if is_rest else "plain"
+                annotation = each.field("type")
+                parameter.closed = bool(annotation and not is_rest and not _OPEN.search(annotation.text()))
                 function.parameters += (parameter,)
                 self.bind(
                     parameter.name,

@@ -1,6 +1,7 @@
 """Recognises the calls and operators with which JavaScript builds strings, objects and arrays."""
 
 import re
+from functools import reduce
 
 from redproof.sites import syntax
 from redproof.sites.syntax import Call, Member, Name, Node, Other, Scope, Text
@@ -53,6 +54,12 @@ def _method(node: Call, owner: Node) -> Node:
         case name, [] if name in _KEEPS_SEPARATORS and (name == "toString" or isinstance(owner, _BUILT)):
             return Text(*where, (owner,))
         case "map", [Scope(kind="lambda") as function]:
+            for parameter in function.parameters:
+                if parameter.position == 0 and not parameter.types:
+                    item: Node = syntax.Element(*span(owner), owner)
+                    parameter.types = (
+                        reduce(lambda held, key: Member(*span(held), held, key), parameter.keys, item),
+                    )
             return syntax.Mapped(*where, owner, function)
         case ("filter", [_]) | ("map", [Name(name="String")]):
             return syntax.Items(*where, (spread(owner),))

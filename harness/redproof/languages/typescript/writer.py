@@ -32,7 +32,7 @@ class TypeScriptWriter:
         if not any(isinstance(part, Code) for part in parts):
             return Code(_spelt("".join(map(str, parts)), at))
         text = "`" + "".join(f"${{{each.text}}}" if isinstance(each, Code) else each for each in parts) + "`"
-        return Code(_fitted(text, at) if isinstance(parts[0], Code) else text)
+        return Code(self._keeping_names(at, _fitted(text, at)) if isinstance(parts[0], Code) else text)
 
     def unique(self, at: Node) -> Code:
         return Code("Math.random().toString(36).slice(2)")

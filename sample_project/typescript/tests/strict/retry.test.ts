@@ -92,6 +92,20 @@ test("a finished transcription can be asked for again", async () => {
   expect(provider.received).toHaveLength(2);
 });
 
+test("an admin can retry a notification that failed", async () => {
+  const queue = realQueue();
+  const notifications = new Notifications(queue, provider);
+  provider.failures = Infinity;
+  await notifications.answer(7, "ada", "Yes");
+  await work(queue, (data) => notifications.deliver(data));
+  provider.failures = 0;
+
+  await notifications.retryNotification(7);
+  await work(queue, (data) => notifications.deliver(data));
+
+  expect(provider.received).toEqual(["Yes"]);
+});
+
 test("answering twice notifies the asker once", async () => {
   const run = features["a notification"]();
 
