@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint reports
 
 demo: .venv/demo.installed
 	$(BIN)/redproof demo --out reports/redproof
@@ -15,6 +15,12 @@ lint: .venv/dev.installed
 	$(BIN)/mypy
 	cd sample_project && ../$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# The committed demo report, and the README's picture of it. Needs chromium on PATH.
+reports: .venv/dev.installed
+	rm -rf reports/demo
+	$(BIN)/redproof demo --out reports/demo
+	$(BIN)/python reports/picture.py
 
 .venv/%.installed: pyproject.toml
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv

@@ -6,6 +6,7 @@ import pytest
 
 from engine.trying import audit, processes_in, verdicts
 from redproof.errors import NothingJudgedError, RedSuiteError, UsageError
+from redproof.execute.python.routes import Planner
 
 APP = {"app.py": "def size():\n    return 3\n"}
 GROW = ("return 3", "return 4")
@@ -79,6 +80,22 @@ def test_a_true_guard_behind_a_flaky_test_is_still_found(tmp_path):
     """
     (mutant,) = audit(tmp_path / "p", APP | {"test_app.py": tests}, GROW).mutants
     assert mutant.guards == ("test_app.py::test_size",)
+
+
+def test_a_trunk_that_parts_from_the_survey_is_not_replayed_point_by_point(tmp_path, monkeypatch):
+    tests = """
+        import app, pytest, sys, threading
+        def test_lingers():
+            if "redproof_probe.survey" not in sys.modules:
+                threading.Thread(target=threading.Event().wait, daemon=True).start()
+        @pytest.mark.parametrize("number", range(20))
+        def test_between(number): pass
+        def test_size(): assert app.size() == 3
+    """
+    failures, distrust = [], Planner.distrust
+    monkeypatch.setattr(Planner, "distrust", lambda *a, **k: failures.append(a[1]) or distrust(*a, **k))
+    assert verdicts(tmp_path, APP | {"test_app.py": tests}, GROW, jobs=1) == ["caught"]
+    assert failures == [21]
 
 
 def test_a_test_that_needs_an_earlier_one_earns_no_guard(tmp_path):

@@ -4,27 +4,18 @@ import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future
 from contextlib import closing, suppress
-from itertools import chain
 from pathlib import Path
 
-from msgspec.structs import replace
-
 from redproof.evidence import Evidence
-from redproof.execute.batches import Batch, batches_of
 from redproof.execute.checks import Checks
+from redproof.execute.docket import Docket
 from redproof.execute.examination import Examiner
 from redproof.execute.pool import Pool, Worker
 from redproof.execute.sandbox import ClosingError
-from redproof.execute.trials import Incremental, Memory, PostponedError, Suite, Trial
+from redproof.execute.steadiness import unsteady_tests
+from redproof.execute.trials import Incremental, Memory, Suite
 from redproof.execute.workspace import Workspace
-from redproof.model import CHECK_PREFIX, Mutant
-
-# The unchanged suite is run again at the end to expose flaky tests: once by each worker, and then for as
-# long as this allows.
-_RERUN_SECONDS = 0.25
-_RERUN_SHARE = 0.03
-_MOST_RERUNS = 24
-_RERUNS_ON_SUSPICION = 8
+from redproof.model import Mutant
 
 
 class Engine:
@@ -81,72 +72,11 @@ class Engine:
         self, mutants: Sequence[Mutant], *, full_matrix: bool, plain: bool = False
     ) -> Iterator[tuple[Mutant, Evidence]]:
         examiner = Examiner(self.suite, self.unsteady, full_matrix=full_matrix, plain=plain)
-        memory = None if plain else self._memory
-        unconfirmed: list[tuple[Mutant, Evidence]] = []
-        postponed: list[Mutant] = []
-        refuted: set[Mutant] = set()
-
-        def settle(worker: Worker, mutant: Mutant, evidence: Evidence) -> tuple[Mutant, Evidence]:
-            if memory:
-                memory.remember(mutant, evidence)
-            return mutant, self.checks.added_to(evidence, worker.sandbox, mutant)
-
-        def work(worker: Worker, mutant: Mutant) -> list[tuple[Mutant, Evidence]]:
-            if memory and (recalled := memory.recall(mutant)):
-                return [(mutant, self.checks.added_to(recalled, worker.sandbox, mutant))]
-            try:
-                evidence = examiner.examine(worker.runner, mutant, may_be_short=mutant not in refuted)
-            except PostponedError:
-                postponed.append(mutant)
-                return []
-            if evidence.unconfirmed is None:
-                return [settle(worker, mutant, evidence)]
-            unconfirmed.append((mutant, evidence))
-            return []
-
-        def confirm(worker: Worker, batch: Batch) -> list[tuple[Mutant, Evidence]]:
-            confirmed = batch.confirmed(worker.runner, frozenset(self.unsteady))
-            refuted.update(batch.members.keys() - confirmed)
-            postponed.extend(batch.members.keys() - confirmed)
-            return [
-                settle(worker, each, replace(batch.members[each], unconfirmed=None)) for each in confirmed
-            ]
-
-        while mutants:
-            yield from chain.from_iterable(self._pool.map(work, sorted(mutants, key=self.suite.rank)))
-            batches = sorted(
-                batches_of(unconfirmed), key=lambda batch: min(map(self.suite.rank, batch.members))
-            )
-            yield from chain.from_iterable(self._pool.map(confirm, batches))
-            mutants = postponed.copy()
-            postponed.clear()
-            unconfirmed.clear()
+        docket = Docket(self.suite, examiner, self.checks, None if plain else self._memory)
+        return docket.settle(self._pool, mutants)
 
     def expose_unsteady_tests(self, evidence: Sequence[Evidence]) -> None:
-        """Adds to `unsteady` the tests that can go red with no defect, as far as the time allows."""
-        red = {failure.test for each in evidence for failure in each.red}
-        credited = frozenset(test for test in red if not test.startswith(CHECK_PREFIX))
-        if not credited:
-            return
-        at_least = _RERUNS_ON_SUSPICION if any(each.doubtful for each in evidence) else self._pool.jobs
-        deadline = time.monotonic() + _RERUN_SECONDS + _RERUN_SHARE * (time.monotonic() - self._began)
-
-        def rerun(worker: Worker, number: int) -> set[str]:
-            if number >= at_least and time.monotonic() > deadline:
-                return set()
-            return {
-                failure.test
-                for failure in worker.runner.run(Trial(mutant=None, until=credited, may_be_short=True)).red
-            }
-
-        rounds = list(self._pool.map(rerun, range(_MOST_RERUNS)))
-        ever_red = set().union(*rounds) - self.unsteady
-        if ever_red:  # one that is red in every fork and green in a fresh process is only unfit for forks
-            worker = self._pool.take()
-            plain = worker.runner.run(Trial(mutant=None, plain=True, until=credited))
-            self._pool.give_back(worker)
-            always_red = set.intersection(*(red for red in rounds[:at_least]))
-            self.unsteady |= ever_red - always_red.intersection(plain.passed)
+        self.unsteady |= unsteady_tests(self._pool, evidence, time.monotonic() - self._began)
 
     def close(self) -> None:
         self._pool.close()

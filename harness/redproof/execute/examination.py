@@ -17,7 +17,7 @@ class Examiner:
         self._suite = suite
         self._full_matrix = full_matrix
         self._plain = plain
-        self._unsteady = unsteady
+        self.unsteady = unsteady
 
     def examine(self, runner: Runner, mutant: Mutant, *, may_be_short: bool = False) -> Evidence:
         trial = Trial(
@@ -26,18 +26,18 @@ class Examiner:
             plain=self._plain,
             may_be_short=may_be_short,
             stop_at_red=mutant.defect == GENERIC and not self._full_matrix,
-            disregarded=frozenset(self._unsteady),
+            disregarded=frozenset(self.unsteady),
         )
         return self._evidence(runner, mutant, trial)
 
     def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
         first = runner.run(trial)
         red = _outside(first.red, trial.disregarded)
-        if first.unconfirmed is not None and not first.complete:
-            return self._evidence(runner, mutant, replace(trial, may_be_short=False))
         twin = Run()
         if red and mutant.twin:
             twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
+        if first.unconfirmed is not None and not (first.complete and twin.complete):
+            return self._evidence(runner, mutant, replace(trial, may_be_short=False))
         if not first.repeated and (once := [each for each in red if not is_echoed(each, twin.red)]):
             again = runner.run(replace(trial, until=_names(once)))
             red = _outside(red, _names(once) - _names(again.red))
@@ -55,7 +55,7 @@ class Examiner:
                 if not control.complete:
                     cause = control.hang or control.problem or "the tests broke off"
                     return Evidence(problem=f"the unchanged suite no longer finishes: {cause}")
-                self._unsteady |= broken
+                self.unsteady |= broken
                 return self._evidence(runner, mutant, replace(trial, disregarded=trial.disregarded | broken))
 
         doubtful = _outside(first.red, _names(red))

@@ -69,6 +69,13 @@ class Forking:
         return found
 
 
+def await_threads() -> None:
+    """The survey is slower than the trunk, and so may have given a thread the time to end."""
+    for _ in range(50):
+        if threading.active_count() > 1:
+            select([], [], [], 0.01)
+
+
 def has_threads() -> bool:
     return threading.active_count() > 1 or has_native_threads()
 

@@ -15,7 +15,7 @@ from typing import Any
 from . import children, patterns
 from .course import Course, Trial
 from .effects import Effects
-from .forking import Forking
+from .forking import Forking, await_threads
 from .journal import Journal
 from .outline import outline
 from .places import Places
@@ -60,6 +60,8 @@ class Trunk(Course):
     def wants(self, index: int) -> bool:
         if index == self._target:
             self.serve()
+        elif self._can_fork():
+            self.journal.note(forkable_before=index)
         return self.course is self or self.course.wants(index)
 
     def may_call_directly(self) -> bool:
@@ -80,7 +82,8 @@ class Trunk(Course):
         """Follows orders. Returns when told to move on, and in each fork."""
         self._target = None
         gc.collect(1)
-        self._reply(paused=self.forking.is_safe() and not self.effects.shared, wrote=self.effects.wrote)
+        await_threads()
+        self._reply(paused=self._can_fork(), wrote=self.effects.wrote)
         self.effects.wrote = False
         self.effects.footprint.start_afresh()
         self.effects.files_read.clear()
@@ -101,6 +104,9 @@ class Trunk(Course):
             elif self._branch(order):
                 return
         os._exit(0)
+
+    def _can_fork(self) -> bool:
+        return not self.effects.shared and self.forking.is_safe()
 
     def _branch(self, order: dict[str, Any]) -> bool:
         """True in the process that is to run the order."""

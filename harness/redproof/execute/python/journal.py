@@ -36,6 +36,8 @@ class Event(Record, frozen=True, kw_only=True):
     # The first line of each function called, by file.
     called: dict[str, list[int]] | None = None
     files_read: tuple[str, ...] = ()
+    # From a trunk on its way.
+    forkable_before: int | None = None
     # From the survey alone.
     outside_read: tuple[str, ...] = ()
     preloaded: tuple[str, ...] = ()

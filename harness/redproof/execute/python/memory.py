@@ -58,11 +58,12 @@ class PytestMemory:
 
     def remember(self, mutant: Mutant, evidence: Evidence) -> None:
         trail = self._trails.take(mutant)
-        if evidence.doubtful or evidence.problem:
-            return
         ran_all = bool(trail.steps & ~self._chosen_steps(mutant))
         called = self._called(trail)
-        context = self._context(mutant, evidence, ran_all, called)
+        # What is in doubt is never recalled, and voids any earlier entry.
+        context = (
+            "" if evidence.doubtful or evidence.problem else self._context(mutant, evidence, ran_all, called)
+        )
         self._ledger.add(Entry(mutant.id, context, ran_all, called, evidence))
 
     def close(self) -> None:

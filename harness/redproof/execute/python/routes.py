@@ -47,9 +47,10 @@ class Planner:
     def place(self, point: Point | None) -> int:
         return -1 if point is None else self._places[point]
 
-    def distrust(self, point: Point) -> None:
-        """The trunk did not get there as the survey did."""
-        place = max(1, self._places[point])
+    def distrust(self, point: Point, last_good: Point) -> None:
+        """The trunk did not get to `point` as the survey did."""
+        first_bad = last_good + 1 if isinstance(last_good, int) else 0 if isinstance(point, int) else point
+        place = max(1, min(self._places[point], self._places[first_bad]))
         self._forkable[place:] = [False] * (len(self._forkable) - place)
 
     def needs_import(self, mutant: Mutant) -> None:

@@ -11,6 +11,7 @@ from redproof.execute.python.interpreter import Interpreter
 from redproof.execute.python.journal import Journal
 from redproof.execute.python.knowledge import Knowledge
 from redproof.execute.python.loops import may_be_endless
+from redproof.execute.python.orders import briefing, order_for
 from redproof.execute.python.outcomes import Ending
 from redproof.execute.python.routes import START, Point, Route
 from redproof.execute.python.session import Session, kill
@@ -22,7 +23,6 @@ from redproof.model import Edit
 _START_UP_SECONDS = 0.5
 # A hang in a short run decides nothing: the mutant then gets a whole run, with the whole limit.
 _SHORT_RUN_PATIENCE = 0.1
-_EVERY_TEST: dict[str, Any] = {"reaching": (), "carriers": (), "all_from": 0, "watch_from_here": False}
 
 
 class PytestRunner:
@@ -67,9 +67,10 @@ class PytestRunner:
             reply = self.ask({"compare": known.planner.changes(trial.edits, with_old=True)})
             return Run() if reply.get("alike") else self._postpone(trial)
         if route.point is not None and not self._go_to(route.point):
-            known.planner.distrust(route.point)
             return self.run(trial)
-        ending = self._follow(self._order(trial, route), trial.edits, self._watch(is_short=bool(route.short)))
+        ending = self._follow(
+            order_for(trial, route, known), trial.edits, self._watch(is_short=bool(route.short))
+        )
         if ending.unswappable:
             return self._postpone(trial)
         for mutant in (trial.members or filter(None, [trial.mutant])) if known.trails.is_on else ():
@@ -92,31 +93,6 @@ class PytestRunner:
         self._knowledge().planner.needs_import(trial.mutant)
         raise PostponedError
 
-    def _order(self, trial: Trial, route: Route) -> dict[str, Any]:
-        known = self._knowledge()
-        order = _EVERY_TEST | {
-            "plain": route.point is None,
-            "stop_at_red": trial.stop_at_red,
-            "disregarded": trial.disregarded,
-            "last": known.outcomes.last_of(trial.until),
-            "watch": not route.short,
-            "may_write_to_project": known.survey.wrote_to_project,
-        }
-        if route.point in (None, START):
-            order |= self._briefing()
-        if isinstance(route.point, int):
-            order["changes"] = known.planner.changes(trial.edits, with_old=False)
-        if route.reaching:
-            is_next = isinstance(route.point, int) and not any(i < route.reaching[0] for i in route.carriers)
-            order |= {"reaching": route.reaching, "watch_from_here": is_next and not route.short}
-        is_in_full = trial.stop_at_red and not (route.all_from or trial.until or known.survey.shared)
-        order["defer_items"] = is_in_full and isinstance(route.point, str) and known.survey.deferrable
-        return order | {"carriers": route.carriers, "all_from": route.all_from}
-
-    def _briefing(self) -> dict[str, Any]:
-        survey = self._knowledge().survey
-        return {"names": survey.names, "patterns": survey.patterns}
-
     def _any_trunk(self) -> Session:
         if not self._trunk:
             self.sandbox.reset()
@@ -136,8 +112,11 @@ class PytestRunner:
             if watch(journal):
                 kill(trunk.pid)
 
-        reply = trunk.ask({"advance": point} | (self._briefing() if self._point == START else {}), on_wait)
+        reply = trunk.ask({"advance": point} | (briefing(known) if self._point == START else {}), on_wait)
         if not reply or not reply["paused"]:
+            journal.catch_up()
+            passed = [event.forkable_before for event in journal.events if event.forkable_before is not None]
+            known.planner.distrust(point, last_good=passed[-1] if passed else self._point)
             self.close()
             self.sandbox.end_processes()
             self.sandbox.end_turn()
