@@ -131,7 +131,7 @@ def test_how_a_file_is_saved_changes_nothing_else(tmp_path, seed):
         ("if a: check(1)", {"replacement": "print()\nprint($C)"}, "shares its line"),
         ("# coding: ascii\ncheck(1)", {"replacement": "'é'"}, "cannot be written in ascii"),
         ("type A = int\nx = check(1)", {"replacement": "pass"}, "its mutant does not compile"),
-        ("x = check(1)", {"replacement": "throw $C", "path": "app.ts"}, "its mutant does not parse"),
+        ("x = check(1)", {"replacement": "throw $C", "path": "app.ts"}, "its mutant does not compile"),
     ],
 )
 def test_an_unfit_site_is_a_note(tmp_path, code, keys, reason):

@@ -8,7 +8,7 @@ from typing import Any, cast
 
 from ast_grep_py import Config, SgNode, SgRoot
 
-from redproof.discover.own.trees import Tree, descendants, faults, grammar_of
+from redproof.discover.own.trees import Tree, descendants, grammar_of, parses
 from redproof.sites.program import Program
 
 METAVARIABLE = re.compile(r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$\$?[A-Z_][A-Z0-9_]*")
@@ -32,7 +32,7 @@ def require_code(text: str, language: str, *, whole: bool = True) -> None:
     if len(text) > LONGEST_CODE:
         raise PatternError(f"is longer than {LONGEST_CODE:,} characters")
     grammars = ("python",) if language == "python" else ("typescript", "tsx")
-    if whole and all(faults(as_code(dedent(text).strip()), grammar) for grammar in grammars):
+    if whole and not any(parses(as_code(dedent(text).strip()), grammar) for grammar in grammars):
         raise PatternError(
             f'does not parse with `language = "{language}"`; write a whole expression or statement,'
             f" with metavariables in capitals, such as $NAME: {text}"

@@ -1,6 +1,5 @@
 """Code as ast-grep parses it, and the way back from its positions to a file's bytes."""
 
-import posixpath
 from collections.abc import Iterator
 
 from ast_grep_py import Pos, SgNode, SgRoot
@@ -8,11 +7,11 @@ from ast_grep_py import Pos, SgNode, SgRoot
 from redproof.sites.files import File
 from redproof.sites.syntax import Node, Scope
 
-_GRAMMARS = {".py": "python", ".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
-
 
 def grammar_of(path: str) -> str:
-    return _GRAMMARS.get(posixpath.splitext(path)[1], "javascript")
+    if path.endswith(".py"):
+        return "python"
+    return "typescript" if path.endswith("ts") else "tsx"
 
 
 def indent_of(line: str) -> str:
@@ -26,9 +25,9 @@ def descendants(node: SgNode) -> Iterator[SgNode]:
         waiting += reversed(node.children())
 
 
-def faults(text: str, grammar: str) -> int:
+def parses(text: str, grammar: str) -> bool:
     """The parser never gives up: it marks what it skips, and makes up an empty token for what is missing."""
-    return sum(
+    return not any(
         node.kind() == "ERROR" or (node.is_leaf() and not node.text())
         for child in SgRoot(text, grammar).root().children()
         for node in descendants(child)

@@ -12,7 +12,6 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from redproof.defects import Change, Defect
-from redproof.discover.own.trees import faults, grammar_of
 from redproof.model import Edit, Note, Source
 from redproof.sites import Sites
 from redproof.sites.files import File
@@ -57,20 +56,14 @@ def _problem(sites: Sites, path: str, edits: list[Edit]) -> str | None:
         return f"cannot be written in {encoding}"
     if after == before:
         return "changes nothing"
-    if not path.endswith(".py"):
-        grammar = grammar_of(path)
-        return "does not parse" if faults(after, grammar) > _faults_before(before, grammar) else None
     try:
-        if (known := _undefined_before(before)) is None:
+        if not path.endswith(".py") or (known := _undefined_before(before)) is None:
             sites.program.language.reader.read(File(path, Source(after, encoding)), outline=True)
         elif (new := _undefined(after) - known) and not _STAR_IMPORT.search(before):
             return f"uses `{min(new)}`, which is not defined there"
     except (SyntaxError, ValueError, UnreadableError) as error:
         return f"does not compile: {getattr(error, 'msg', error)}"
     return None
-
-
-_faults_before = lru_cache(maxsize=1)(faults)
 
 
 @lru_cache(maxsize=1)
