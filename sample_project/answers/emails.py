@@ -1,5 +1,6 @@
 """Emails to the people who attend a live event."""
 
+import logging
 import sqlite3
 from datetime import UTC, datetime
 from uuid import uuid4
@@ -9,6 +10,8 @@ from bullmq.types import JobOptions
 from answers.ids import build_job_id
 from answers.providers import Sender
 from answers.queue import JobQueue, Payload
+
+log = logging.getLogger(__name__)
 
 
 class AlreadyRegistered(Exception):
@@ -71,3 +74,4 @@ class EventEmails:
             "SELECT address FROM attendees WHERE id = ?", (data["attendee_id"],)
         ).fetchone()
         await self.mail.send(address, data["text"])
+        log.info("Sent an email to attendee %s", data["attendee_id"])

@@ -1,10 +1,13 @@
 """Questions asked by voice, turned into text."""
 
+import logging
 import sqlite3
 from typing import NamedTuple
 
 from answers.providers import Speech
 from answers.queue import JobQueue, Payload
+
+log = logging.getLogger(__name__)
 
 
 class Recording(NamedTuple):
@@ -58,6 +61,7 @@ class Transcriptions:
             self.db.execute(
                 "UPDATE recordings SET transcript = ?, status = 'done' WHERE id = ?", (text, recording_id)
             )
+        log.info("Transcribed recording %s", recording_id)
 
     def _set_status(self, recording_id: int, status: str) -> None:
         with self.db:

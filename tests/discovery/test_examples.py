@@ -3,26 +3,26 @@
 import asyncio
 import contextlib
 import inspect
-import textwrap
+import json
+import pickle
+import sqlite3
+from dataclasses import replace
+from typing import NamedTuple
+from unittest.mock import Mock
 
 import pytest
 
-from discovery.helpers import applied, found
 from redproof.defects import built_in
-from redproof.languages import languages
+from redproof.discover.entries import changes_in, entry
 from redproof.queues import profiles
-from redproof.settings import load_settings
-from redproof.sites import Sites
 
 EXAMPLES = [(defect, example) for defect in built_in() for example in defect.examples]
-# Python has no library with the rules of BullMQ for Node, so a project declares that it follows them.
-HEADS = {
-    "arq": "from arq import ArqRedis as Queue",
-    "bullmq-node": "from node import Queue",
-    "bullmq": "from bullmq import Queue",
-    "rq": "from rq import Queue",
-}
-DECLARED = '[[queues]]\ncall = "node.Queue.add"\ncontract = "bullmq-node"'
+FOR_GUARDS = {"asyncio": asyncio, "sqlite3": sqlite3, "Mock": Mock, "suppress": contextlib.suppress}
+
+
+class Job(NamedTuple):
+    task: object
+    attempts: int
 
 
 class RefusedError(Exception):
@@ -37,26 +37,34 @@ class ModelQueue:
         self.outage = example.outage
         self.kept = set()
         self.jobs = []
+        self.schedules = set()
 
-    def _put(self, task, job_id, attempts=1, frees_id=False):
+    def _put(self, task, data, job_id, attempts=1, frees_id=False):
         if self.outage:
             raise ConnectionError
+        try:
+            {"json": json, "pickle": pickle}[self.profile.serialiser].dumps(data)
+        except TypeError:
+            raise RefusedError from None
         if job_id is not None and self.profile.id.refusal(job_id):
             raise RefusedError
         if job_id is None or job_id not in self.kept or self.profile.duplicates.finished == "runs":
-            self.jobs.append((task, attempts))
+            self.jobs.append(Job(task, attempts))
         if not frees_id:
             self.kept.add(job_id)
 
     def enqueue(self, task, *args, job_id=None, retry=None):
-        self._put(task, job_id, 1 + (retry.max if retry else 0))
+        self._put(task, args, job_id, 1 + (retry.max if retry else 0))
 
     async def enqueue_job(self, task, *args, _job_id=None):
-        self._put(task, _job_id)
+        self._put(task, args, _job_id)
 
     async def add(self, name, data, opts):
         frees_id = opts.get("removeOnComplete") in (True, {"count": 0})
-        self._put(name, opts.get("jobId"), opts.get("attempts", 1), frees_id)
+        self._put(name, data, opts.get("jobId"), opts.get("attempts", 1), frees_id)
+
+    async def upsertJobScheduler(self, schedule_id, repeat, name):
+        self.schedules.add(schedule_id)
 
     async def remove(self, job_id):
         self.kept.discard(job_id)
@@ -70,11 +78,21 @@ def is_retried(task, attempts):
     return attempts > 1
 
 
-def faults(code, example):
-    """What is seen when the same work is done twice."""
-    names = {"Queue": object, "__name__": "app"}
-    exec(code.split(b"\n", 1)[1], names)
+def is_faulty(shown, code, example):
     queue = ModelQueue(example)
+    names = {"Queue": object, "__name__": "app", "queue": queue} | FOR_GUARDS
+    exec(code.split("\n", 1)[1], names)
+    if not shown.guard:
+        return example.fault in faults(names, queue)
+    try:
+        exec(shown.guard, names)
+    except AssertionError:
+        return True
+    return False
+
+
+def faults(names, queue):
+    """What is seen when the same work is done twice."""
     try:
         for _ in range(2):
             if inspect.iscoroutine(result := names["act"](queue)):
@@ -89,22 +107,16 @@ def faults(code, example):
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")
 @pytest.mark.parametrize(("defect", "example"), EXAMPLES, ids=[example.title for _, example in EXAMPLES])
-def test_an_example_shows_what_it_says(tmp_path, defect, example):
-    code = HEADS[example.library] + textwrap.dedent(example.code).replace("act(queue", "act(queue: Queue")
-    files = {"app.py": code, "redproof.toml": DECLARED if example.library == "bullmq-node" else ""}
-
-    mutants = found(tmp_path, files, defect.name).mutants
+def test_an_example_shows_what_it_says(defect, example):
+    (shown,) = entry(replace(defect, examples=(example,))).examples
 
     if example.kind is None:
-        assert mutants == ()
+        assert changes_in(defect, example) == []
         return
-    (language,) = languages(["app.py"])
-    sites = Sites(tmp_path, language, load_settings(tmp_path))
-    change = next(each for each in defect.changes(sites) if each.kind == example.kind)
-    assert example.fault not in faults(code.encode(), example)
-    assert example.fault in faults(applied(tmp_path, change.edits)["app.py"], example)
-    if change.twin:
-        assert example.fault not in faults(applied(tmp_path, change.twin)["app.py"], example)
+    assert not is_faulty(shown, shown.code, example)
+    assert is_faulty(shown, shown.mutant, example)
+    assert bool(shown.twin) == bool(defect.twin)
+    assert not (shown.twin and is_faulty(shown, shown.twin, example))
 
 
 @pytest.mark.parametrize("defect", built_in(), ids=lambda defect: defect.name)

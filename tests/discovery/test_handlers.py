@@ -56,7 +56,7 @@ def test_a_masked_failure_gets_past_a_narrow_handler(tmp_path):
     assert "job_id='a:1') except Exception:" in added(tmp_path, mutant.edits)
 
 
-@pytest.mark.parametrize(("parameter", "logger"), [("n", "log."), ("log", '__import__("logging")')])
+@pytest.mark.parametrize(("parameter", "logger"), [("n", "log."), ("log", "logging.getLogger(__name__).")])
 def test_the_modules_logger_is_used_unless_it_may_be_hidden(tmp_path, parameter, logger):
     code = (
         "import logging\nlog = logging.getLogger()\n"
@@ -67,3 +67,20 @@ def test_the_modules_logger_is_used_unless_it_may_be_hidden(tmp_path, parameter,
 
     assert added(tmp_path, mutant.edits).startswith(logger)
     assert added(tmp_path, mutant.edits).endswith("return False")
+
+
+@pytest.mark.parametrize(
+    ("head", "parameter", "written"),
+    [
+        ("import structlog\nlog = structlog.get_logger()", "", "log.exception"),
+        ("from loguru import logger", "", "logger.exception"),
+        ("", "", "import logging logging.getLogger(__name__).exception"),
+        ("import logging", "logging", "import logging as stdlib_logging stdlib_logging.getLogger"),
+    ],
+)
+def test_a_handler_logs_as_a_person_would_write_it(tmp_path, head, parameter, written):
+    code = f"{head}\ndef f({parameter}):\n  try: g()\n  except OSError:\n    raise"
+
+    (mutant,) = found(tmp_path, code).mutants
+
+    assert added(tmp_path, mutant.edits).startswith(written)

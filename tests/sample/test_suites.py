@@ -3,8 +3,8 @@ import sys
 import pytest
 from redis import Redis
 
-from sample.helpers import output_of
-from support import SAMPLE
+from sample.helpers import copy_of_sample, environment, output_of
+from support import SAMPLE, read_results, redproof
 
 PYTEST = (sys.executable, "-m", "pytest", "-p", "no:cacheprovider", "-v", "-W", "error")
 
@@ -51,3 +51,15 @@ def test_the_strict_typescript_suite_passes_and_leaves_no_keys(typescript, redis
     with Redis.from_url(redis_url) as redis:
         assert redis.info("commandstats")["cmdstat_zadd"]["calls"] > 0
         assert redis.keys() == []
+
+
+@pytest.mark.external
+def test_the_strict_setup_catches_every_mutant_and_its_lint_check_all_that_it_claims(tmp_path):
+    sample = copy_of_sample(tmp_path)
+
+    redproof("run", "--settings", "strict.toml", "--", "tests/strict", cwd=sample, env=environment())
+
+    mutants = read_results(sample)["mutants"]
+    assert all(set(mutant["guards"]) - {"check:lint"} for mutant in mutants)
+    for mutant in mutants:
+        assert ("check:lint" in mutant["guards"]) == (mutant["class"] in ("colon-job-id", "swallowed-catch"))

@@ -9,7 +9,7 @@ from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.ids import JobId
 from redproof.sites.language import Edits
-from redproof.sites.syntax import Node, Characters, Scope, Statement
+from redproof.sites.syntax import Characters, Node, Scope, Statement
 from redproof.sites.walking import walk
 
 _TESTS_FOR_NUMBER = re.compile(

@@ -7,6 +7,7 @@ from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
 from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
+from redproof.sites.handlers import handlers_around
 from redproof.sites.syntax import Call, Member, Scope
 
 _ASYNC = re.compile(r"[\w\s=]*?\basync\b")
@@ -40,6 +41,9 @@ def findings(sites: Sites) -> Iterator[Finding]:
             if _is_async(function) or _passes_on(function, enqueue)
             else []
         )
+        if function.detached and enqueue.call.awaited and not any(handlers_around(enqueue.call)):
+            message = f"Nothing waits for the callback around {quoted(enqueue.call.callee)}, so {harm}"
+            yield finding(DEFECT.name, enqueue.call, message)
         for call in filter(_is_left_alone, (*enqueue.calls, *callers)):
             targets = sites.tracer.kinds.targets(call)
             if targets:

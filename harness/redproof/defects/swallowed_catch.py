@@ -10,7 +10,7 @@ from redproof.sites.enqueues import Enqueue
 from redproof.sites.handlers import escapes
 from redproof.sites.recovery import is_discarded, only_logs, returns_failure
 from redproof.sites.results import swallowing_handlers, told_by_result
-from redproof.sites.syntax import Call
+from redproof.sites.syntax import Call, Handler
 
 
 def changes(sites: Sites) -> Iterator[Change]:
@@ -40,10 +40,16 @@ def findings(sites: Sites) -> Iterator[Finding]:
     """Never certain, since some work may be lost on purpose."""
     for enqueue in sites.enqueues:
         for call, handler in swallowing_handlers(enqueue):
-            unheard = [is_discarded(caller) for caller, _ in told_by_result(enqueue)]
-            if only_logs(handler) and (not returns_failure(handler) or (unheard and all(unheard))):
+            if only_logs(handler) and not _is_heard(enqueue, handler):
                 message = f"A failure of {quoted(call.callee)} is at most logged, and no caller learns of it"
                 yield finding(DEFECT.name, handler, message)
+
+
+def _is_heard(enqueue: Enqueue, handler: Handler) -> bool:
+    """By a caller that uses the result. With none in sight, a result that is spelt out will do."""
+    if callers := [call for call, _ in told_by_result(enqueue)]:
+        return not all(map(is_discarded, callers))
+    return returns_failure(handler) and any(map(handler.holds, handler.scope.returns))
 
 
 DEFECT = Defect(

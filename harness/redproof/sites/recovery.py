@@ -22,6 +22,7 @@ _UNDOES = re.compile(
     re.IGNORECASE,
 )
 _ASSIGNS_FIELD = re.compile(r"(\w+\.[\w.]+) *= ")
+_RECORDS = re.compile(r"fail|err|exc|retry", re.IGNORECASE)
 _LEAVES = re.compile(r"(return|break)\b")
 _DOES_NOTHING = re.compile(r"(pass|continue|break|\.\.\.|return( +(None|False|null|false|undefined))?);?")
 # What a failed enqueue can raise.
@@ -82,8 +83,10 @@ def swallower(call: Call) -> Handler | None:
 def only_logs(handler: Handler) -> bool:
     if handler.callback:
         return _is_idle_callback(handler, handler.callback)
-    logs = {call.statement for call in calls_in(handler) if _logs(call)}
-    is_idle = all(each in logs or _DOES_NOTHING.fullmatch(each.text) for each in _body(handler))
+    """Putting things back as they were tells nobody; marking them as failed does."""
+    mute = {call.statement for call in calls_in(handler) if _logs(call)}
+    mute |= {each for each in compensations(handler) if not _RECORDS.search(each.text)}
+    is_idle = all(each in mute or _DOES_NOTHING.fullmatch(each.text) for each in _body(handler))
     return is_idle and not _leaves_a_trace(handler)
 
 

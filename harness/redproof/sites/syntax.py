@@ -57,6 +57,8 @@ class Scope(Node):
     # Reading it as an attribute calls it.
     getter: bool = False
     returns_boolean: bool = False
+    # A callback whose promise nobody takes, as with `forEach`.
+    detached: bool = False
 
     @classmethod
     def module(cls, file: File) -> Scope:

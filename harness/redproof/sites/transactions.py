@@ -44,7 +44,7 @@ class Transactions:
             yield from calls
 
     def inside_transactions(self, enqueue: Enqueue) -> Iterator[tuple[Call, Node]]:
-        """On each way to the enqueue, the innermost call that a transaction is open at, with what shows it."""
+        """On each way to the enqueue, the innermost call inside a transaction, with what shows that."""
         for call in self.leading_to(
             enqueue, lambda call: self._open_around(call) or self._is_committed(call)
         ):
