@@ -16,7 +16,9 @@ QUEUE = 'import { Queue } from "bullmq";\nconst queue = new Queue("jobs");\n'
 
 def found(root, files, *classes):
     """A lone text stands for app.ts, after the lines that make `queue`."""
-    discovery = discover(write_project(root, files if isinstance(files, dict) else {"app.ts": QUEUE + files}), classes or None)
+    discovery = discover(
+        write_project(root, files if isinstance(files, dict) else {"app.ts": QUEUE + files}), classes or None
+    )
     for edits in (edits for mutant in discovery.mutants for edits in (mutant.edits, mutant.twin)):
         for path, stored in applied(root, edits).items():
             parsed(File(path, decode(path, stored)))

@@ -95,7 +95,7 @@ class Definitions(Statements):
         function = Function(*self.span(node), self.file, "function" if name else "lambda", name)
         body, annotation = node.field("body"), node.field("return_type")
         function.is_async, function.getter = has_token(node, "async"), has_token(node, "get")
-        function.abstract = body is None
+        function.abstract, function.detached = body is None, fate.promise == "dropped"
         if annotation and (result := _RESULT.fullmatch(self.text(annotation))):
             function.result = result[1] or result[2]
             function.returns_boolean = function.result == "boolean"
