@@ -1,4 +1,4 @@
-"""Times `redproof list`, with its peak memory, on made-up projects of growing size."""
+"""Times the commands that run no tests, with their peak memory, on made-up projects of growing size."""
 
 import argparse
 import os
@@ -7,6 +7,8 @@ import sys
 import tempfile
 import time
 from pathlib import Path
+
+from measuring import REDPROOF
 
 ORDINARY = '''
 class Ledger{n}:
@@ -70,26 +72,44 @@ def write_project(root, lines, enqueue_every):
         index += 1
 
 
-def measure(root):
-    """Wall seconds, processor seconds and megabytes."""
+def measure(root, arguments):
+    """Processor seconds, wall seconds, megabytes and output. `wait4` sees runs too short to sample."""
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     start = time.perf_counter()
-    process = subprocess.Popen([sys.executable, "-m", "redproof", "list", root], stdout=subprocess.DEVNULL)
+    process = subprocess.Popen(
+        [REDPROOF, *arguments], cwd=root, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT
+    )
+    output = process.stdout.read().decode()
     _, status, usage = os.wait4(process.pid, 0)
     if status:
-        sys.exit("redproof list failed")
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+        sys.exit(f"redproof {arguments[0]} failed:\n{output}")
+    return usage.ru_utime + usage.ru_stime, time.perf_counter() - start, usage.ru_maxrss / 1024, output
+
+
+def timings(root, runs):
+    def best(*arguments):
+        return min(measure(root, arguments) for _ in range(runs))
+
+    listing = best("list")
+    yield "list", listing
+    yield "lint", best("lint")
+    yield "lint, 3 files", best("lint", *(f"shop/part{index}.py" for index in range(3)))
+    yield "explain CLASS", best("explain", "fixed-job-id")
+    yield "show ID", best("show", listing[-1].splitlines()[1].split()[0])
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("lines", nargs="*", type=int, default=[10_000, 100_000, 1_000_000])
-    print("| Lines | Files that enqueue | Wall | Processor | Memory |\n|---|---|---|---|---|")
-    for lines in parser.parse_args().lines:
-        for enqueue_every, share in ((10, "1 in 10"), (1, "all")):
-            with tempfile.TemporaryDirectory() as folder:
-                write_project(Path(folder), lines, enqueue_every)
-                wall, processor, memory = measure(folder)
-            print(f"| {lines:,} | {share} | {wall:.1f} s | {processor:.1f} s | {memory:.0f} MB |", flush=True)
+    parser.add_argument("lines", nargs="*", type=int, default=[1_000, 100_000, 1_000_000])
+    parser.add_argument("--enqueue-every", type=int, default=10, help="one file in so many enqueues")
+    parser.add_argument("--runs", type=int, default=3, help="the fastest counts")
+    options = parser.parse_args()
+    print("| Lines | Command | Processor | Wall | Memory |\n|---|---|---|---|---|")
+    for lines in options.lines:
+        with tempfile.TemporaryDirectory() as folder:
+            write_project(Path(folder), lines, options.enqueue_every)
+            for command, (processor, wall, memory, _) in timings(folder, options.runs):
+                print(f"| {lines:,} | {command} | {processor:.2f} s | {wall:.2f} s | {memory:.0f} MB |", flush=True)
 
 
 if __name__ == "__main__":
