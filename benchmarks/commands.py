@@ -109,7 +109,10 @@ def main():
         with tempfile.TemporaryDirectory() as folder:
             write_project(Path(folder), lines, options.enqueue_every)
             for command, (processor, wall, memory, _) in timings(folder, options.runs):
-                print(f"| {lines:,} | {command} | {processor:.2f} s | {wall:.2f} s | {memory:.0f} MB |", flush=True)
+                print(
+                    f"| {lines:,} | {command} | {processor:.2f} s | {wall:.2f} s | {memory:.0f} MB |",
+                    flush=True,
+                )
 
 
 if __name__ == "__main__":

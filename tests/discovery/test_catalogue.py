@@ -36,7 +36,7 @@ def handling(line):
     ],
 )
 def test_alerts(tmp_path, line, count):
-    more = "from prometheus_client import Counter\nLOST = Counter('lost', '')\ndef report(e): capture_exception(e)"
+    more = "import prometheus_client as p\nLOST = p.Counter('lost', '')\ndef report(e): capture_exception(e)"
     files = {"app.py": handling(line) + more, "redproof.toml": "alerts = ['pager.page']"}
 
     assert len(found(tmp_path, files, "silent-failure").mutants) == count
@@ -131,6 +131,8 @@ def test_a_declared_claim_is_no_longer_checked(tmp_path):
             "x): queue.enqueue('t') db.commit() db.refresh(x)",
         ),
         ("db.outbox.put('t', x)", "queue.enqueue('t', x)"),
+        ("db.commit(); queue.enqueue('t')", None),
+        ("db.commit()\nreturn queue.enqueue('t')", None),
         ("db.commit()\ny = x.id\nqueue.enqueue('t', y)", None),
     ],
 )

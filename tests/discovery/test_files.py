@@ -125,7 +125,7 @@ def test_ids_are_unique_and_outlive_moved_lines_and_reformatting(tmp_path):
 
 
 def test_the_catalogue_imports_no_parser():
-    code = "import sys, redproof.discover as d; d.catalogue(None); print(*sys.modules)"
+    code = "import sys, redproof.discover as d; d.built_in(); print(*sys.modules)"
 
     modules = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
 

@@ -43,7 +43,7 @@ def test_callers_of_a_wrapper_that_swallows_have_no_site(tmp_path):
 def test_each_handler_belongs_to_one_class(tmp_path):
     body = "try: queue.enqueue('t')\nexcept OSError: raise\ntry: int(queue)\nexcept ValueError: raise"
 
-    mutants = found(tmp_path, sending(body)).mutants
+    mutants = found(tmp_path, sending(body), "swallowed-catch", "retry-disabled", "swallowed-error").mutants
 
     assert [(each.defect, each.line) for each in mutants] == [("swallowed-catch", 4), ("swallowed-error", 6)]
 

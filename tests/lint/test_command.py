@@ -79,7 +79,7 @@ def test_wrong_usage_is_named(lint, arguments, said):
 
 
 def test_a_file_that_does_not_parse_is_named(lint):
-    assert "shop/new.py: Left out" in lint(FILES | {"shop/new.py": "import rq\ndef f(:"}, "shop/new.py")[2]
+    assert "shop/new.py: Left out" in lint(FILES | {"shop/new.py": "queue.enqueue("}, "shop/new.py")[2]
 
 
 def test_in_a_large_project_a_file_is_traced_to_its_wrapper_and_to_its_callers(lint):

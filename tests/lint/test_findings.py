@@ -7,7 +7,7 @@ from support import write_project
 
 NODE = '[[queues]]\ncall = "node.Queue.add"\ncontract = "bullmq-node"'
 HEAD = """
-import arq, bullmq, node, rq, sqlite3
+import arq, bullmq, celery, node, rq, sqlite3
 from datetime import UTC, date, datetime
 from django.db import transaction
 
@@ -72,6 +72,9 @@ CASES = {
     "submit(queue)": "swallowed-catch ignored-result",
     "if not submit(queue): return 503": "",
     "with transaction.atomic(): queue.enqueue(task)": "enqueue-before-commit",
+    "with transaction.atomic(): x.delay(n)": "enqueue-before-commit",
+    "with transaction.atomic(): x.apply_async(countdown=10)": "",
+    "with transaction.atomic(): x.delay_on_commit(n)": "",
     "with db: queue.enqueue(task)": "enqueue-before-commit",
     "with x.begin():\n    if not submit(queue): return 503": "enqueue-before-commit",
     "db.add(x)\nqueue.enqueue(task, x.id)\ndb.commit()": "enqueue-before-commit",
@@ -105,7 +108,7 @@ def test_findings(tmp_path, body):
     ],
 )
 def test_a_fixed_id_is_a_finding_where_it_is_kept_and_comes_again(tmp_path, name, options, expected):
-    code = f"import bullmq\nasync def {name}(queue, x): await queue.add('t', x, {{'jobId': f'a-{{x}}'{options}}})"
+    code = f"import bullmq\nasync def {name}(q, x): await q.add('t', x, {{'jobId': f'a-{{x}}'{options}}})"
 
     assert marks(tmp_path, {"app.py": code}) == expected
 

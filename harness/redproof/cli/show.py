@@ -6,6 +6,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from redproof.cli.arguments import DEFAULT_OUT
+from redproof.defects import built_in
 from redproof.errors import Exit, UsageError
 from redproof.model import DefectClass, Mutant, Source
 from redproof.pipeline.finding import find
@@ -41,8 +42,11 @@ def _as_judged(project: Project, options: Namespace) -> Shown | None:
 
 
 def _as_it_is_now(project: Project, mutant_id: str) -> Shown:
-    found = find(project, Request(only=(mutant_id,)))
-    mutant = found.mutants[0]
+    # The queue's classes read a few files, and the others read them all.
+    found = find(project, Request(classes=tuple(each.name for each in built_in() if each.needs_queue)))
+    if all(each.id != mutant_id for each in found.mutants):
+        found = find(project, Request(only=(mutant_id,)))
+    mutant = next(each for each in found.mutants if each.id == mutant_id)
     return mutant, _sources(project, mutant), found.classes
 
 

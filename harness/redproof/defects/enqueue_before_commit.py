@@ -7,10 +7,11 @@ from redproof.model import Finding
 from redproof.sites import Sites, finding, quoted
 from redproof.sites.enqueues import Enqueue
 from redproof.sites.language import Edits
-from redproof.sites.syntax import Call, Statement
+from redproof.sites.syntax import Call, Scope, Statement
 
 _SUFFIX = "_on_commit"
-_DELAYS = ("countdown", "eta", "delay", "_defer_by", "_defer_until", "scheduled", "enqueue_in", "enqueue_at")
+_DELAYS = ("countdown", "eta", "delay", "_defer_by", "_defer_until", "scheduled")
+_DELAYING_CALLS = ("enqueue_in", "enqueue_at", "schedule")
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -54,14 +55,15 @@ def _made_early(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
 
 def _called_at_once(sites: Sites, deferral: Call) -> Edits:
     callback = deferral.arguments[0]
-    body = callback.text.removeprefix("lambda: ")
-    is_inlined = body != callback.text and "\n" not in body.partition("(")[0] and body.endswith(")")
-    return (deferral.replaced(body if is_inlined else f"{sites.write.operand(callback).text}()"),)
+    body = callback.returns[-1] if isinstance(callback, Scope) and callback.returns else None
+    if isinstance(body, Call) and body.end == callback.end and "\n" not in body.callee.text:
+        return (deferral.replaced(body.text),)
+    return (deferral.replaced(f"{sites.write.operand(callback).text}()"),)
 
 
 def _swapped(commit: Statement, statement: Statement) -> Edits:
-    """Only between statements that each have a line's start to themselves."""
-    if statement.blocks and (_indent(commit) is None or _indent(statement) is None):
+    """Only statements that each start a line, and not one that would leave before the commit."""
+    if _indent(commit) is None or _indent(statement) is None or statement.text.startswith("return"):
         return ()
     file, before = commit.file, commit.file.code[commit.start : statement.start].decode()
     separator = before[len(before.rstrip(" \t\r\n")) :]
@@ -109,7 +111,7 @@ def findings(sites: Sites) -> Iterator[Finding]:
 
 def _is_delayed(enqueue: Enqueue) -> bool:
     """People add a delay in order to outlast the transaction."""
-    return enqueue.door.call.name in _DELAYS or any(map(enqueue.is_set, _DELAYS))
+    return enqueue.door.call.name in _DELAYING_CALLS or any(map(enqueue.is_set, _DELAYS))
 
 
 DEFECT = Defect(

@@ -34,7 +34,7 @@ def claims(tracer: Tracer) -> Iterator[Claim]:
     """Only those whose outcome is kept: without that, nothing depends on the condition."""
     for words, names, read in (
         (("UPDATE", "update"), _RUNS_SQL, _in_sql),
-        (_UPDATES, _UPDATES, _in_orm),
+        (_FILTERS, _UPDATES, _in_orm),
         (("nx", "NX", "setnx"), ("set", "setnx"), _in_redis),
     ):
         for call in tracer.program.calls_beside(words, names):

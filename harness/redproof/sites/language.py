@@ -22,7 +22,7 @@ class Reader(Protocol):
     def read(self, file: File, *, outline: bool) -> Scope:
         """Fills in `file` and returns its module; raises UnreadableError.
 
-        An outline needs only scopes, statements and handlers.
+        An outline needs only the handlers that raise, with their statements and scopes.
         """
 
     def locate(self, module: str, importer: str) -> str | None:

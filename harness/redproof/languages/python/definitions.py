@@ -30,7 +30,7 @@ class Definitions(Statements):
         stands_alone = node.col_offset == 0 and (start == scope.start or self._parsed.startswith(b"@", start))
         if stands_alone and not self.outline:
             self.file.defer(scope, start, partial(self._read_again, scope, line))
-        else:
+        elif not self.outline or self.file.code.find(b"raise", start, scope.end) >= 0:
             self._fill(scope, node)
 
     def _read_again(self, scope: Scope, line: int) -> None:

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import count
+from itertools import chain, count
 
 from redproof.languages.python.layout import LogicalLine, new_lines
 from redproof.sites import syntax
 from redproof.sites.files import File
 from redproof.sites.language import Code, Edits
-from redproof.sites.syntax import Call, Handler, Node, Statement
+from redproof.sites.syntax import Call, Handler, Node, Scope, Statement
 from redproof.sites.walking import is_plain_name
 
 _IMPORT = rb"import (%b)\s*$"
@@ -106,7 +106,7 @@ class PythonWriter:
 
 def _handling(statement: Statement, message: str, raising: str | None) -> list[str]:
     function = statement.scope
-    *imports, logger = _logger(statement.file, in_function=function.kind == "function")
+    *imports, logger = _logger(function)
     log = [*imports, f'{logger}.exception("{message}")']
     if raising:
         return [*log, raising]
@@ -114,21 +114,23 @@ def _handling(statement: Statement, message: str, raising: str | None) -> list[s
     return [*log, leaving] if function.kind == "function" else log
 
 
-@lru_cache(maxsize=4)
-def _logger(file: File, *, in_function: bool) -> tuple[str, ...]:
+def _logger(scope: Scope) -> tuple[str, ...]:
     """Any import that it needs, and then the logger: the module's own if it has one."""
+    if scope.kind == "function" and (own := _module_logger(scope.file)):
+        return (own,)
+    # An import would hide any other thing of its name from the whole scope.
+    names = chain(["logging"], ("stdlib_logging" + "_" * length for length in count()))
+    name = next(name for name in names if not re.search(rf"(?<![\w.]){name}\b", scope.text))
+    return "import logging" + f" as {name}" * (name != "logging"), f"{name}.getLogger(__name__)"
+
+
+@lru_cache(maxsize=4)
+def _module_logger(file: File) -> str | None:
+    """Only under a name that nothing else in the file can have."""
     found = _LOGGER.search(file.code)
-    if in_function and found and _bare_uses(file, name := found[1] or found[2]) == 1:
-        return (name.decode(),)
-    if in_function and _is_imported(file, _IMPORT % b"logging"):
-        return ("logging.getLogger(__name__)",)
-    # An import inside a function would hide any other thing of its name.
-    if not re.search(rb"\blogging\b", file.code):
-        return "import logging", "logging.getLogger(__name__)"
-    alias = next(
-        name for length in count() if (name := "stdlib_logging" + "_" * length).encode() not in file.code
-    )
-    return f"import logging as {alias}", f"{alias}.getLogger(__name__)"
+    if found and _bare_uses(file, name := found[1] or found[2]) == 1:
+        return name.decode()
+    return "logging.getLogger(__name__)" if _is_imported(file, _IMPORT % b"logging") else None
 
 
 def _is_imported(file: File, statement: bytes) -> bool:
