@@ -99,6 +99,8 @@ def test_an_unreadable_file_is_named_and_the_rest_goes_on(tmp_path, code, reason
         "",
         "#!/usr/bin/env node\n// nothing else",
         'export type * from "./types";',
+        "const rows = sql<Array<{\n id: string }>>`SELECT 1`, separator = '\0';",
+        "export interface Member {\n  abstract?: boolean;\n  abstract: 1\n}\nlet a;",
         "interface Box<out T> { value: T }",
         'const real = await actual<typeof import("./real")>();',
         'let jobs: import("bullmq").Job<string>[];',

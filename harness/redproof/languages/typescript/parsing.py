@@ -10,14 +10,18 @@ from redproof.sites.language import UnreadableError
 # The cost of a node's position grows with its column.
 MOST_TOKENS_IN_LINE = 10_000
 
+_MOST_REPAIRS = 20
+_TYPES = ("interface_declaration", "type_alias_declaration", "ambient_declaration")
+_ANY_TYPE = "type _=_;"
 _LONG_LINE = re.compile(rb"^.{%d,}" % MOST_TOKENS_IN_LINE, re.MULTILINE)
 _PUNCTUATION = re.compile(rb"[(\[{,;.=]")
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_ASCII = re.compile(r"[^\x01-\x7f]+")
 _LONE_RETURN = re.compile(r"\r(?!\n)")
 # Valid code that the grammar refuses. Each match is read as spaces, which changes nothing that is traced.
 _BEYOND_THE_GRAMMAR = re.compile(
     r"(?<=\bexport )type(?= \*)"
     r"|(?<=<)(?:in out|in|out)(?= [A-Z]\w*(?:[,>]| extends| =))"
+    r"|(?<=\w)<(?:[^<>`$]|<(?:[^<>`$]|<[^<>`$]*>)*>){1,4000}>(?=`)"
     r"|<typeof import\([^()\n]*\)>(?=\()"
     r"|\bimport\([^()\n]*\)\.(?=[A-Z][\w.]*[<\[])"
     r"""|(?<=["'] )(?:assert|with) \{ *type: *["']\w+["'] *\}"""
@@ -34,12 +38,25 @@ def parsed(file: File) -> SgNode:
     # JavaScript is read as TSX too, so that there is one shape of tree.
     grammar = "typescript" if file.path.endswith((".ts", ".mts", ".cts")) else "tsx"
     tree = SgRoot(text, grammar).root()
-    if _fault(tree):
-        text = _BEYOND_THE_GRAMMAR.sub(lambda found: " " * len(found[0]), text)
-        tree = SgRoot(_AMPERSAND.sub("|", text), grammar).root()
-        if fault := _fault(tree):
-            raise UnreadableError(f"it does not parse at line {fault.range().start.line + 1}")
+    if _faults(tree):
+        text = _AMPERSAND.sub("|", _BEYOND_THE_GRAMMAR.sub(lambda found: _blank(found[0]), text))
+        for fault in _faults(SgRoot(text, grammar).root())[:_MOST_REPAIRS]:
+            # The grammar lags behind the language mostly in types, which tracing can do without.
+            if declaration := next((each for each in fault.ancestors() if each.kind() in _TYPES), None):
+                start, end = declaration.range().start.index, declaration.range().end.index
+                text = (
+                    text[:start]
+                    + (_ANY_TYPE + _blank(text[start + len(_ANY_TYPE) : end]))[: end - start]
+                    + text[end:]
+                )
+        tree = SgRoot(text, grammar).root()
+        if faults := _faults(tree):
+            raise UnreadableError(f"it does not parse at line {faults[0].range().start.line + 1}")
     return tree
+
+
+def _blank(text: str) -> str:
+    return re.sub(r"\S", " ", text)
 
 
 def _in_ascii(found: re.Match[str]) -> str:
@@ -49,7 +66,7 @@ def _in_ascii(found: re.Match[str]) -> str:
     )
 
 
-def _fault(tree: SgNode) -> SgNode | None:
-    """What the parser skipped, or a token that it made up, which has no text."""
-    made_up = tree.find(regex="^$", pattern="$$TOKEN") if tree.text().strip() else None
-    return tree.find(kind="ERROR") or made_up
+def _faults(tree: SgNode) -> list[SgNode]:
+    """What the parser skipped, and the tokens that it made up, which have no text."""
+    made_up = tree.find_all(regex="^$", pattern="$$TOKEN") if tree.text().strip() else []
+    return tree.find_all(kind="ERROR") + made_up

@@ -2,7 +2,8 @@ import { FlowProducer, Queue } from "bullmq";
 
 const attempts = 4;
 
-export const emails = new Queue<{ to: string }>("emails", {
+export const emails = new Queue("emails", {
+  connection: {},
   defaultJobOptions: { attempts, removeOnComplete: true, removeOnFail: { count: 0 } },
 });
 export const reports = new Queue("reports");
