@@ -107,6 +107,6 @@ def test_mutants_compile_and_change_only_what_they_edit(tmp_path, seed):
             new_statements, new_names, new_constants = outline(applied(tmp_path, edits)["app.py"])
             changed = sum(old != new for old, new in zip(statements, new_statements, strict=True))
             assert 1 <= changed <= (2 if mutant.defect in ("masked-failure", "fixed-job-id") else 1)
-            assert new_names - names <= BUILT_IN | {"logging", "stdlib_logging", "tag"}
+            assert new_names - names <= BUILT_IN | {"logging", "stdlib_logging", "tag", "uuid4"}
             if mutant.defect.startswith("swallowed") and edits is mutant.twin:
                 assert constants <= new_constants

@@ -78,6 +78,14 @@ def test_wrong_usage_is_named(lint, arguments, said):
     assert said in err
 
 
+def test_both_languages_of_a_project_are_linted(lint):
+    script = "import { Queue } from 'bullmq';\nawait new Queue('q').add('t', {}, { jobId: 'a:b' });"
+
+    _, out, _ = lint(FILES | {"web/jobs.ts": script})
+
+    assert [line.partition(":")[0] for line in out.splitlines()] == ["shop/orders.py", "web/jobs.ts"]
+
+
 def test_a_file_that_does_not_parse_is_named(lint):
     assert "shop/new.py: Left out" in lint(FILES | {"shop/new.py": "queue.enqueue("}, "shop/new.py")[2]
 

@@ -113,7 +113,8 @@ def _retained(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]
         use = value.use or value.node
         others = (each for each in retention.frees if repr(each) != repr(written_value(value.node)))
         tables = retention.as_tables if isinstance(value.node, Table) else None
-        keeps, frees = tables or (retention.keeps, next(others, None))
+        other = next(others, None)
+        keeps, frees = tables or (retention.keeps, other)
         yield Change(
             kind=f"retained {option}",
             summary=f"`{option}` keeps finished jobs, and with them their ids",

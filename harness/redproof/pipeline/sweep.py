@@ -13,7 +13,15 @@ from redproof.model import Discovery
 from redproof.pipeline.finding import check_class_names
 from redproof.pipeline.request import Request, open_project
 
-_PROJECT_FILES = ("pyproject.toml", "setup.py", "setup.cfg", "package.json", "manage.py", ".git")
+_PROJECT_FILES = (
+    "redproof.toml",
+    "pyproject.toml",
+    "setup.py",
+    "setup.cfg",
+    "package.json",
+    "manage.py",
+    ".git",
+)
 
 
 class Swept(NamedTuple):
@@ -33,13 +41,13 @@ def sweep_paths(paths: Sequence[Path], classes: Sequence[str], overlay: Path | N
         check_class_names(project, Request(classes=tuple(classes)))
         named = {place.relative_to(root).as_posix() for place in places}
         folders = tuple("" if name == "." else f"{name}/" for name in named)
-        chosen = {path for path in project.sources if path in named or path.startswith(folders)}
+        chosen = {path for path in project.code if path in named or path.startswith(folders)}
         defects = [each for each in known_defects(project) if not classes or each.name in classes]
         yield Swept(root, len(chosen), suppress(project, sweep(project, defects, chosen), sorted(chosen)))
 
 
 def root_of(place: Path) -> Path:
-    """Within its repository, the nearest folder with our settings, or else the nearest that is a project."""
+    """The nearest project. From outside of it, one further up that has our settings comes first."""
     start = place if place.is_dir() else place.parent
     folders = []
     for folder in (start, *start.parents):
@@ -47,9 +55,11 @@ def root_of(place: Path) -> Path:
         if (folder / ".git").exists():
             break
     projects = (folder for folder in folders if any((folder / name).exists() for name in _PROJECT_FILES))
-    here = Path.cwd().resolve()
+    nearest, here = next(projects, None), Path.cwd().resolve()
+    if nearest and (place == nearest or here.is_relative_to(nearest)):
+        return nearest
     unmarked = here if here in folders and here.parent != here and not place.is_dir() else start
-    return next(filter(_has_settings, folders), None) or next(projects, unmarked)
+    return next(filter(_has_settings, folders), None) or nearest or unmarked
 
 
 def _has_settings(folder: Path) -> bool:

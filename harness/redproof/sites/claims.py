@@ -13,6 +13,8 @@ _RUNS_SQL = ("execute", "exec_driver_sql", "text", "fetch", "fetchrow", "fetchva
 _UPDATES = ("update", "aupdate", "values", "updateMany", "updateOne")
 _FILTERS = ("filter", "filter_by", "exclude", "where")
 _UPDATE = re.compile(rb"\bUPDATE\s.+?\bSET\s(?P<set>.+?)\bWHERE\s(?P<where>.+)", re.IGNORECASE | re.DOTALL)
+# An update of many rows is housekeeping, and no claim on one piece of work.
+_ONE_ROW = re.compile(r"(?:(?<![A-Za-z])(?i:id|pk|uuid|key|token)|[a-z]Id)\b(?! *[<>]| +(?i:in)\b|\.in_)")
 _VALUE = rb"'[\w -]*'|\([\w' ,-]*\)|\w+|(?P<parameter>\?|%s|%\(\w+\)s|[$:]\w+)"
 _CONDITION = re.compile(
     rb"(?:(?P<and> ?\bAND +)|^ *)(?P<test>(?:NOT +)?(?:\w+\.)?(?P<column>\w+)"
@@ -46,7 +48,7 @@ def _in_sql(tracer: Tracer, call: Call) -> Iterator[Claim]:
     for value in tracer.resolve(call.arguments[0]) if call.arguments else ():
         query = value.node
         update = _UPDATE.search(query.text.encode()) if isinstance(query, Text) else None
-        if not update or not re.search(rb"\bAND\b", update["where"], re.IGNORECASE):
+        if not update or not _ONE_ROW.search(update["where"].decode()):
             continue
         columns, offset = re.findall(rb"(\w+) *=", update["set"]), query.start + update.start("where")
         for found in _CONDITION.finditer(update["where"]):
@@ -73,7 +75,8 @@ def _in_orm(tracer: Tracer, call: Call) -> Iterator[Claim]:
     else:
         filters = [(each, (*each.arguments, *each.keywords.entries)) for each in _filters(call)]
     columns = {_column(each) for table in tables for each in table.entries} - {""}
-    for link, tests in filters if sum(len(tests) for _, tests in filters) > 1 else ():
+    others = (each for _, tests in filters for each in tests if _column(each) not in columns)
+    for link, tests in filters if any(_ONE_ROW.search(each.text) for each in others) else ():
         for test in (each for each in tests if _column(each) in columns):
             if edit := _without(tests, test) if len(tests) > 1 else _without_link(link):
                 yield Claim(call, test.text, test, edit)

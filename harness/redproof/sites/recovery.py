@@ -21,6 +21,7 @@ _UNDOES = re.compile(
     r"|^a?(delete|del|remove|save|update|execute)$",
     re.IGNORECASE,
 )
+_SETS = re.compile(r"set|mark|stat(e|us)|update|flag|incr", re.IGNORECASE)
 _ASSIGNS_FIELD = re.compile(r"(\w+\.[\w.]+) *= ")
 _RECORDS = re.compile(r"fail|err|exc|retry", re.IGNORECASE)
 _LEAVES = re.compile(r"(return|break)\b")
@@ -62,7 +63,9 @@ def compensations(handler: Handler) -> Iterator[Statement]:
     changed = {call.callee.text for call in scope.calls if call.end <= handler.start and is_discarded(call)}
     tried = {call.callee.text for call in scope.calls if handler in _handlers(call)}
     for call in calls_in(handler):
-        undoes = _UNDOES.search(call.name) or (call.callee.text in changed - tried and call.arguments)
+        undoes = _UNDOES.search(call.name) or (
+            call.callee.text in changed - tried and _SETS.search(call.name)
+        )
         if undoes and call.statement and not _logs(call) and call.name not in (*ALERT_WORDS, "sleep"):
             yield call.statement
     before = scope.file.code[scope.start : handler.start].decode()

@@ -113,7 +113,7 @@ class Handler(Node):
     raises: list[Statement] = field(default_factory=list)
     # It deals with the language's own signals, such as cancellation, and not with failures.
     routine: bool = False
-    # For one that is attached to a promise: the function that it is given, and the statement that attaches it.
+    # For one on a promise: the function that it is given, and the statement that attaches it.
     callback: Node | None = None
     attached_in: Statement | None = None
     # The statements of a callback that is written in place.
