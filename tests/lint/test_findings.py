@@ -75,6 +75,8 @@ CASES = {
     "with transaction.atomic(): x.delay(n)": "enqueue-before-commit",
     "with transaction.atomic(): x.apply_async(countdown=10)": "",
     "with transaction.atomic(): x.delay_on_commit(n)": "",
+    "@transaction.atomic\ndef view():\n    x.save()\n    x.delay(n)": "enqueue-before-commit",
+    "@transaction.atomic\ndef view(): x.delay(n)": "",
     "with db: queue.enqueue(task)": "enqueue-before-commit",
     "with x.begin():\n    if not submit(queue): return 503": "enqueue-before-commit",
     "db.add(x)\nqueue.enqueue(task, x.id)\ndb.commit()": "enqueue-before-commit",

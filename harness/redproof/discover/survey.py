@@ -40,11 +40,13 @@ def sweep(project: Project, defects: Sequence[Defect], paths: Collection[str]) -
     """Only the findings in these files, and which of them could not be read."""
     found = []
     with _room_for_trees():
-        for language in languages(project.sources, project.root):
-            if chosen := set(paths).intersection(language.paths):
-                sites = Sites(project.root, language, project.settings)
-                sites.program.near = near(sites.program, chosen)
-                found.append(sites)
+        # No parser is loaded for a language that none of the files is in.
+        kinds = {path.endswith(".py") for path in paths}
+        code = [path for path in project.code if path.endswith(".py") in kinds]
+        for language in languages(code, project.root):
+            sites = Sites(project.root, language, project.settings)
+            sites.program.near = near(sites.program, set(paths).intersection(language.paths))
+            found.append(sites)
         findings = tuple(each for each in _findings(defects, found) if each.path in paths)
     notes = (note for sites in found for path, note in sites.program.unreadable.items() if path in paths)
     return Discovery(findings=findings, notes=tuple(notes))

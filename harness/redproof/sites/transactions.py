@@ -17,6 +17,7 @@ _NOT_A_DATABASE = re.compile(r"sentry|apm|trac|redis|pipe|tqdm", re.IGNORECASE)
 # Used as a context manager, a connection of these drivers commits on leaving.
 _COMMITS_ON_EXIT = ("sqlite3", "psycopg2")
 _WRITES = ("add", "add_all", "flush", "merge")
+_CHANGES = re.compile(r"(^|_)a?(save|create|update|delete|add|insert|execute|flush|set|mark|move)(_|$)")
 _FURTHEST_CALLER = 2
 # A name in more files, such as `save`, has too many namesakes to look through.
 _MOST_FILES = 12
@@ -45,10 +46,17 @@ class Transactions:
 
     def inside_transactions(self, enqueue: Enqueue) -> Iterator[tuple[Call, Node]]:
         """On each way to the enqueue, the innermost call inside a transaction, with what shows that."""
+        way: list[Call] = []
         for call in self.leading_to(
-            enqueue, lambda call: self._open_around(call) or self._is_committed(call)
+            enqueue, lambda each: self._open_around(each) or self._is_committed(each)
         ):
-            if (sign := self._open_around(call)) and not self._is_committed(call):
+            way.append(call)
+            sign = self._open_around(call)
+            # A decorator is often put on a whole view or task, whether or not it writes.
+            is_idle = sign in call.scope.function.decorators and not any(
+                _follows_a_write(each) for each in way if each is call or not self._open_around(each)
+            )
+            if sign and not is_idle and not self._is_committed(call):
                 yield call, sign
 
     def deferral(self, call: Call) -> Call | None:
@@ -145,3 +153,7 @@ class Transactions:
             ):
                 return commit
         return None
+
+
+def _follows_a_write(call: Call) -> bool:
+    return any(each.end <= call.start and _CHANGES.search(each.name) for each in call.scope.calls)
