@@ -58,3 +58,15 @@ def test_marks_everywhere_change_nothing_and_tell_what_ran(tmp_path, text):
     assert printed == run(tmp_path, stored, [])[0]
     reached = [word for word, edit in named.items() if marks.places[edit].statement in passed]
     assert reached == ["taken", "tried", "one", "inner"]
+
+
+def test_an_addition_at_the_end_of_a_statement_is_reached_with_it(tmp_path):
+    stored = b"function act() { return; skipped(); }\nact(); console.log(1);"
+    (tmp_path / "a.js").write_bytes(stored)
+    edit = Edit("a.js", stored.index(b" }"), stored.index(b" }"), " } catch {}")
+    marks = Marks(tmp_path, [edit])
+
+    _, passed = run(tmp_path, stored, marks.edits())
+
+    assert marks.places[edit].entry in passed
+    assert marks.places[edit].statement not in passed

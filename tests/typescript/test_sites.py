@@ -89,6 +89,7 @@ def test_an_id_is_followed_into_another_file(tmp_path, importing, files):
         "const all = new Map<string, Queue>(); const act = (name) => all.get(name)!.add('a', {});",
         "async function act(all: Queue[]) { for (const each of all) await each.add('a', {}); }",
         "const act = ({ out }: { out: Queue }) => out.add('a', {});",
+        "const make = () => { const q = new Queue('a'); q.tag = 1; return q; }; await make().add('a', {});",
         "const service = { out: queue, act() { return this.out.add('a', {}); } };",
         "const bull = require('bullmq'); const act = () => new bull.Queue('a').add('a', {});",
     ],

@@ -114,6 +114,9 @@ def _descent(node: "SgNode", start: int, end: int) -> Iterator[tuple["SgNode", "
         children = [child for child in node.named_children() if child.kind() != "comment"]
         touched = [child for child in children if _span(child)[1] > start and _span(child)[0] <= end]
         if not touched:
+            # What is added right at the end of a statement, such as a `catch`, is reached with it.
+            ending = (child for child in children if _span(child)[1] == start and _is_statement(child))
+            yield from ((node, child) for child in ending if node.kind() in _BLOCKS)
             return
         first, last = _span(touched[0])
         holds = first <= start and end <= last

@@ -64,7 +64,7 @@ class Bindings(Expressions, ABC):
             case Member(owner=Name(name="this")):
                 if owner := next((each for each in self.scope.outwards() if each.kind == "class"), None):
                     self.bind(target.name, value, None, owner)
-            case Member(owner=Name() as local) if local.name in self.scope.bindings:
+            case Member(owner=Name() as local) if self._may_be_table(local) and not isinstance(value, Scope):
                 entries = (idioms.spread(local), syntax.Entry(*span(target), target.name, value))
                 self._rebind(local.name, syntax.Table(*span(local), entries, "implied"))
         return syntax.Choice(*self.span(node), (value,))
@@ -129,6 +129,14 @@ class Bindings(Expressions, ABC):
         if default := default if leaf.keys == () else leaf.default:
             parameter.default = self.expression(default)
         return parameter
+
+    def _may_be_table(self, local: Name) -> bool:
+        """An instance, a function or a module stays what it is when it is given a property."""
+        bound = [node for node, _ in self.scope.bindings.get(local.name, ())]
+        return bool(bound) and not any(
+            isinstance(each, Scope | syntax.Import) or self.file.code.startswith(b"new ", each.start)
+            for each in bound
+        )
 
     def _rebind(self, name: str, value: Node) -> None:
         scopes = (each for each in self.scope.outwards() if each.kind != "class" and name in each.bindings)
