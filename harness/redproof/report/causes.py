@@ -74,7 +74,7 @@ def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:
         return Cause(f"Small changes to {where} go unnoticed", "Assert on what these lines return or do.")
     if gap.verdict == Verdict.UNREACHED:
         advice = "Add a test that reaches each of these lines, failure paths included."
-        return Cause(f"No test runs this code in `{gap.path}`", advice)
+        return Cause("No test runs this code", advice)
     if gap.defect == REPLAY:
         return Cause("Tests stay green when a fix is undone", remedy)
     if double:

@@ -78,6 +78,9 @@ class Effects:
 
         sys.addaudithook(audit)
 
+    def listen(self, event: str, handler: Callable[..., None]) -> None:
+        self._handlers[event] = handler
+
     def fork(self) -> int:
         """A fork of our own, which is not one of the tests' effects."""
         handler = self._handlers.pop("os.fork")

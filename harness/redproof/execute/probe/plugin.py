@@ -14,6 +14,7 @@ from .failures import describe
 from .trunk import Trunk
 
 Wrapper = Generator[None, Any, None]
+_PYTESTS_OWN = {"option", "known_args_namespace", "hook", "items", "args"}
 
 
 class Plugin:
@@ -122,6 +123,7 @@ class Plugin:
         items, as_surveyed = _in_survey_order(session.items, trunk.names)
         session.items[:] = items
         names = trunk.names if as_surveyed and trunk.names else [item.nodeid for item in items]
+        trunk.kept_by_pytest = _kept_for_tests(session)
         trunk.course.collected(names, as_surveyed)
         if trunk.course is trunk:  # once here, and not in each fork
             for item in items:
@@ -178,6 +180,14 @@ class Plugin:
         may_hang_at_exit = sum(not thread.daemon for thread in threading.enumerate()) > 1
         if course.may_exit_abruptly() and (course.has_red or not may_hang_at_exit):
             os._exit(int(course.has_red))
+
+
+def _kept_for_tests(session: pytest.Session) -> list[object]:
+    """Parameters, and the attributes that a conftest puts on the configuration or the session."""
+    parameters = (getattr(item, "callspec", None) for item in session.items)
+    values = [value for each in parameters if each for value in each.params.values()]
+    attributes = [*vars(session.config).items(), *vars(session).items()]
+    return [*values, *(value for name, value in attributes if name not in _PYTESTS_OWN and name[0] != "_")]
 
 
 def _in_survey_order(items: list[pytest.Item], names: list[str] | None) -> tuple[list[pytest.Item], bool]:

@@ -1,7 +1,6 @@
 """Notices when tests leave anything changed in memory for later tests to find."""
 
 import abc
-import contextvars
 import gc
 import io
 import itertools
@@ -15,6 +14,10 @@ from collections.abc import Callable, Iterable
 from contextlib import suppress
 from typing import Any
 
+from .process import process_state
+
+# As good as `id`, which raises an audit event, and so calls our hook.
+address_of = object.__hash__
 _ATOMS = (str, bytes, int, float, complex, bool, type(None))
 _NEVER_ENTERED = (
     *_ATOMS,
@@ -72,7 +75,7 @@ class Snapshot:
 
     def disregard(self, swapped_in: Iterable[object]) -> None:
         """The mutant's own code is no trace of it."""
-        self._disregarded = set(map(id, swapped_in))
+        self._disregarded = set(map(address_of, swapped_in))
 
     def has_changed(self) -> bool:
         packages = {name.partition(".")[0] for name in sys.modules.keys() ^ self._modules}
@@ -84,7 +87,9 @@ class Snapshot:
         moved = itertools.compress(
             zip(references, self._references, strict=True), map(operator.is_not, references, self._references)
         )
-        return not all(id(new) in self._disregarded or _is_same_constant(new, old) for new, old in moved)
+        return not all(
+            address_of(new) in self._disregarded or _is_same_constant(new, old) for new, old in moved
+        )
 
     def _read(self) -> tuple[list[object], list[object]]:
         for namespace in self._namespaces.values():
@@ -93,13 +98,13 @@ class Snapshot:
             _drop_caches(kind)
         references = gc.get_referents(*self._objects)
         references.extend(itertools.chain.from_iterable(self._dicts))  # the collector skips string keys
-        values: list[object] = [list(map(len, self._containers)), _process_state(), self._more()]
+        values: list[object] = [list(map(len, self._containers)), process_state(), self._more()]
         values.extend(_attempt(read, each) for read, each in self._opaque)
         return references, values
 
     def _walk(self, watched: dict[str, dict[str, Any]], fixtures: Iterable[object]) -> None:
         namespaces = [namespace_of(module) for module in list(sys.modules.values())]
-        seen = {id(each) for each in (*namespaces, sys.modules, *_noise(namespaces))}
+        seen = {address_of(each) for each in (*namespaces, sys.modules, *_noise(namespaces))}
         kinds: dict[type, tuple[bool, Callable[[Any], object] | None]] = {}
         self._objects.extend(watched.values())
         layer = [*gc.get_referents(*self._objects), *fixtures]
@@ -110,9 +115,9 @@ class Snapshot:
                 if kind not in kinds:
                     kinds[kind] = _treatment(kind)
                 entered, reader = kinds[kind]
-                if not entered or id(each) in seen:
+                if not entered or address_of(each) in seen:
                     continue
-                seen.add(id(each))
+                seen.add(address_of(each))
                 if issubclass(kind, type) and _module_of(each) not in watched:
                     continue
                 fresh.append(each)
@@ -144,12 +149,13 @@ def _watched_modules(project_folder: str) -> dict[str, dict[str, Any]]:
     for namespace in loaded.values():
         if str(namespace.get("__file__")).startswith(project_folder):
             used.update(each.__name__ for each in namespace.values() if type(each) is types.ModuleType)
+            used.update(each.__module__ for each in namespace.values() if type(each) is types.FunctionType)
 
     def is_watched(name: str) -> bool:
         package = name.partition(".")[0]
         if package in sys.stdlib_module_names:
             return name in used and package not in _FORGETFUL
-        return package not in _MACHINERY
+        return package not in _MACHINERY or name == "pytest"  # tests do leave things there
 
     return {name: namespace for name, namespace in loaded.items() if is_watched(name)}
 
@@ -185,20 +191,6 @@ def _noise(namespaces: list[dict[str, Any]]) -> Iterable[object]:
     if logging := sys.modules.get("logging"):
         for logger in (logging.root, *logging.root.manager.loggerDict.values()):
             yield getattr(logger, "_cache", None)
-
-
-def _process_state() -> list[object]:
-    decimal = sys.modules.get("decimal")
-    context = decimal.getcontext() if decimal else None
-    return [
-        dict(getattr(os.environ, "_data", os.environ)),
-        _attempt(os.path.abspath, "."),
-        list(sys.path),
-        sys.getrecursionlimit(),
-        abc.get_cache_token(),
-        context and (context.prec, context.rounding),
-        {id(variable): id(value) for variable, value in contextvars.copy_context().items()},
-    ]
 
 
 def _attempt(read: Callable[[Any], object], each: object) -> object:

@@ -7,6 +7,7 @@ import sys
 import time
 from collections.abc import Callable
 from contextlib import suppress
+from time import process_time
 from typing import Any
 
 from _pytest.assertion import rewrite
@@ -55,6 +56,7 @@ class Survey(Course):
         self._started = self._clock()
         self._tracer = new_tracer(places, self._sources)
         rewrite.rewrite_asserts = self._tracer.sparing(rewrite.rewrite_asserts)
+        effects.listen("sys.settrace", self._tracer.on_settrace)
         self._trace_children()
         journal.note(preloaded=list(filter(None, map(places.relative, _loaded_files()))))
         self._tracer.start()
@@ -125,10 +127,11 @@ class Survey(Course):
         }
 
     def _watching(self, look: Callable[[], Any]) -> Any:
-        started = self._clock()
+        started = process_time()
         seen = look()
-        self._watch_budget -= self._clock() - started
-        self._watch_seconds = max(self._watch_seconds, self._clock() - started)
+        spent = process_time() - started
+        self._watch_budget -= spent
+        self._watch_seconds = max(self._watch_seconds, spent)
         return seen
 
     def _is_forkable(self) -> bool:

@@ -9,8 +9,9 @@ from typing import Any
 
 from .doubles import Doubles, is_of_mock
 from .places import Places
+from .state import address_of
 
-Trace = Callable[[FrameType, str, Any], Any]
+Follower = Callable[[FrameType, CodeType], Any]
 _HOT_CALLS = 200
 _HOT_LINES = 20_000
 
@@ -29,6 +30,9 @@ class Tracer:
     def pause(self) -> bool:
         """False if something else has taken over tracing, so that lines went unseen."""
         return True
+
+    def on_settrace(self) -> None:
+        pass
 
     def take_lines(self) -> dict[str, list[int]]:
         taken = {path: list(lines) for path, lines in list(self._lines.items()) if lines}
@@ -90,29 +94,39 @@ class _Tracing(Tracer):
         self._ever_seen: dict[str, set[int]] = defaultdict(set)
         self._calls: dict[int, int] = {}
         self._hot: dict[int, CodeType] = {}
-        by_filename: dict[str, Trace | None] = {}
+        by_filename: dict[str, Follower | None] = {}
         hot = self._hot
+        # Reading `f_code` raises an audit event, which is slow. Most frames can be dismissed by their module.
+        libraries: set[object] = set()
 
         def on_call(frame: FrameType, event: str, arg: Any) -> Any:
+            if frame.f_globals.get("__file__") in libraries:
+                return None
             code = frame.f_code
-            try:
-                follow = by_filename[code.co_filename]
-            except KeyError:
+            if address_of(code) in hot:
+                return None
+            if code.co_filename not in by_filename:
                 follow = by_filename[code.co_filename] = self._follower(code)
-            return follow(frame, event, arg) if follow and id(code) not in hot else None
+                if not follow and code.co_filename == frame.f_globals.get("__file__"):
+                    libraries.add(code.co_filename)
+            follow = by_filename[code.co_filename]
+            return follow and follow(frame, code)
 
         self._on_call = on_call
         # Held here because tests patch modules.
         self._get, self._set = sys.gettrace, sys.settrace
+        self._is_on = self._was_displaced = False
 
     def start(self) -> None:
         self._calls.clear()
         self._hot.clear()
         threading.settrace(self._on_call)
         self._set(self._on_call)
+        self._is_on, self._was_displaced = True, False
 
     def pause(self) -> bool:
-        intact = self._get() is self._on_call
+        intact = self._get() is self._on_call and not self._was_displaced
+        self._is_on = False
         self._set(None)
         for path, lines in list(self._lines.items()):
             self._ever_seen[path].update(lines)
@@ -125,15 +139,21 @@ class _Tracing(Tracer):
             try:
                 return function(*args, **kwargs)
             finally:
+                was_displaced = self._was_displaced
                 self._set(tracing)
+                self._was_displaced = was_displaced
 
         return untraced
 
-    def _follower(self, example: CodeType) -> Trace | None:
+    def on_settrace(self) -> None:
+        if self._is_on and self._get() is not self._on_call:
+            self._was_displaced |= threading.current_thread() is threading.main_thread()
+
+    def _follower(self, example: CodeType) -> Follower | None:
         """For all the code of one file."""
         path, on_entry = self._path(example), self._on_entry(example)
         if not path:
-            return (lambda frame, event, arg: on_entry(frame)) if on_entry else None
+            return (lambda frame, code: on_entry(frame)) if on_entry else None
         seen, ever_seen, calls = self._lines[path], self._ever_seen[path], self._calls
         add = seen.add
 
@@ -141,15 +161,15 @@ class _Tracing(Tracer):
             add(frame.f_lineno)
             return on_line
 
-        def on_call(frame: FrameType, event: str, arg: Any) -> Any:
-            code = frame.f_code
-            count = calls[id(code)] = calls.get(id(code), 0) + 1
+        def on_call(frame: FrameType, code: CodeType) -> Any:
+            key = address_of(code)
+            count = calls[key] = calls.get(key, 0) + 1
             if not count % _HOT_CALLS:
                 # Following its lines is slow. Taking them all as run only costs some mutants this test.
                 lines = {line for _, _, line in code.co_lines() if line} - {code.co_firstlineno}
                 if lines - seen <= ever_seen:
                     seen.update(lines)
-                    self._hot[id(code)] = code
+                    self._hot[key] = code
             if on_entry:
                 on_entry(frame)
             return on_line

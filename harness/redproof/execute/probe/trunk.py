@@ -36,6 +36,8 @@ class Trunk(Course):
         # The tests' names in the survey's order, and the live fixtures that are wider than a function.
         self.names: list[str] | None = None
         self.wide_fixtures: dict[object, tuple[object, ...]] = {}
+        # Whatever else tests can share through pytest.
+        self.kept_by_pytest: list[object] = []
         self._orders = os.fdopen(_take_over(0), "rb")
         self._replies = os.fdopen(_take_over(1), "wb", buffering=0)
         self.forking = Forking()
@@ -169,7 +171,7 @@ class Trunk(Course):
 
     def _new_snapshot(self) -> Snapshot:
         fixtures = [part for parts in self.wide_fixtures.values() for part in parts]
-        return Snapshot(self.places.copy, fixtures, self.forking.seeded_state)
+        return Snapshot(self.places.copy, [*fixtures, *self.kept_by_pytest], self.forking.seeded_state)
 
     def _reply(self, **reply: Any) -> None:
         self._replies.write(json.dumps(reply).encode() + b"\n")

@@ -11,7 +11,7 @@ from redproof.report.terminal.screen import STYLES, Screen, screen
 from redproof.report.text import clipped, counted
 
 # Every gap that fails the gate is listed. So are the others, until they are too many to read.
-TOO_MANY_GAPS = 100
+TOO_MANY_GAPS = 20
 MOST_CAUSES = 5
 MOST_GAPS_OF_A_CAUSE = 8
 MOST_CLOSED = 40
