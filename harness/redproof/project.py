@@ -22,7 +22,7 @@ FOLDER_MARKS = {"pyvenv.cfg", "conda-meta", ".redproof-report"}
 _LARGEST_HASHED = 2**22
 _TEST_SETTINGS = ("pytest.ini", "pyproject.toml", "tox.ini", "setup.cfg", "package.json")
 _TEST_CODE = re.compile(
-    r"(^|/)(tests?|__tests__|__mocks__)/"
+    r"(^|/)(tests?|[^/]+[_-]tests?|test_?(app|project)|e2e|__tests__|__mocks__)/"
     r"|(^|/)(test_[^/]*|[^/]*_test|tests?|conftest)\.py$"
     r"|[.-](test|spec)\.[cm]?[jt]sx?$"
 )

@@ -148,6 +148,18 @@ def test_a_service_that_dies_earns_no_guard(tmp_path):
     assert {mutant.verdict for mutant in results.mutants} == {"missed", "flaky"}
 
 
+def test_a_suite_that_stops_starting_gives_its_own_error(tmp_path):
+    conftest = f"""
+        with open({str(tmp_path / "starts")!r}, "a") as starts:
+            starts.write(".")
+            assert starts.tell() == 1, "no empty database is left"
+    """
+    files = APP | {"test_app.py": SIZE_TEST, "conftest.py": conftest}
+    (mutant,) = audit(tmp_path / "p", files, GROW).mutants
+    assert mutant.verdict == "error"
+    assert "no empty database is left" in mutant.reason
+
+
 @pytest.mark.parametrize(
     ("harm", "verdict"),
     [

@@ -53,8 +53,7 @@ class Examiner:
                 if not trial.plain:  # the shortcut itself may be to blame
                     return self._evidence(runner, mutant, replace(trial, plain=True))
                 if not control.complete:
-                    cause = control.hang or control.problem or "the tests broke off"
-                    return Evidence(problem=f"the unchanged suite no longer finishes: {cause}")
+                    return Evidence(problem=f"the unchanged suite no longer finishes: {_cause(control)}")
                 self.unsteady |= broken
                 return self._evidence(runner, mutant, replace(trial, disregarded=trial.disregarded | broken))
 
@@ -87,6 +86,11 @@ class Examiner:
             passed = set(run.passed)
             green = tuple(test for test in reaching if test in passed)
         return green[:_GREEN_LISTED_FOR_GENERIC] if mutant.defect == GENERIC else green
+
+
+def _cause(unfinished: Run) -> str:
+    failures = (f"{each.test}: {each.exception}: {each.message}" for each in reversed(unfinished.red))
+    return unfinished.hang or unfinished.problem or next(failures, "the tests broke off")
 
 
 def _names(failures: Iterable[Failure]) -> frozenset[str]:

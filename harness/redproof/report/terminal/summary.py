@@ -133,5 +133,5 @@ def _add_remedies(out: Screen, results: Results, listed: list[Judged], advised: 
         if classes[name].remedy not in advised:
             out.line((f"  {name}", "bold"))
             out.prose(classes[name].remedy, indent=4)
-    out.line(("  One gap in full: ", "dim"), f"redproof show {listed[0].id}")
+    out.heading(("  One gap in full: ", "dim"), f"redproof show {listed[0].id}")
     out.line(("  Run it again:    ", "dim"), wording.rerun_command(listed[0].id, results))
