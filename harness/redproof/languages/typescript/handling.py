@@ -10,55 +10,52 @@ from redproof.languages.typescript.nodes import Function, Statement
 from redproof.sites.language import Edits
 from redproof.sites.syntax import Call, Node, Scope
 
-_LOG = "console.error"
 
-
-def logging(statement: Statement, *, swallow: bool, keeps_names: bool) -> Edits:
+def logging(statement: Statement, log: str, *, swallow: bool, keeps_names: bool) -> Edits:
     """What was thrown is logged, so that the names in it stay in use."""
     operand, relay = statement.operand, statement.relay
     assert operand
     if not swallow:
         raising = f"return {operand.text};" if statement.form == "body" else statement.text
-        lines = [f"{_LOG}({_quoted('Failed', statement)});", raising]
+        lines = [f"{log}({_quoted('Failed', statement)});", raising]
     elif relay and statement.value:
         arguments = statement.file.code[relay.end : statement.value.end].decode()
-        lines = [f"void {relay.text};"] * keeps_names + [f"{_LOG}{arguments.removeprefix('?.')};"]
+        lines = [f"void {relay.text};"] * keeps_names + [f"{log}{arguments.removeprefix('?.')};"]
         lines += _leaving(statement.scope)
     else:
-        lines = [f"{_LOG}({operand.text});", *_leaving(statement.scope)]
+        lines = [f"{log}({operand.text});", *_leaving(statement.scope)]
     if statement.is_bare or statement.form == "body":
         return (statement.replaced(f"{{ {' '.join(lines)} }}"),)
     return (statement.replaced(new_line(statement).join(lines)),)
 
 
-def caught(call: Call, statement: Statement, *, swallow: bool) -> Edits:
+def caught(call: Call, statement: Statement, log: str, *, swallow: bool) -> Edits:
     function, operand = statement.scope, statement.operand
+    logged = f"{log}({_quoted('Enqueue failed', call)}, error);"
     if isinstance(function, Function) and operand:
+        clause = [logged, *(_leaving(function) if swallow else ["throw error;"])]
         is_result = call.promise == "returned" and (operand.start, operand.end) == (call.start, call.end)
         if statement.form == "body" and (function.is_async or (is_result and function.result is None)):
-            return _as_body(function, statement, swallow=swallow)
+            return _as_body(function, statement, clause)
         is_lone_var = statement.form == "declaration" and statement.is_bare
         if function.is_async and (is_result or call.promise == "awaited") and not is_lone_var:
-            return _in_try(statement, operand, awaits=is_result, swallow=swallow)
+            return _in_try(statement, operand, clause, awaits=is_result)
     # `Promise.resolve`, since a mock may give no promise.
     leaving = [_nothing(call)] if swallow else ["throw error;"]
-    handler = f").catch((error) => {{ {' '.join([_logged(call), *leaving])} }})"
+    handler = f").catch((error) => {{ {' '.join([logged, *leaving])} }})"
     return _around(call, "Promise.resolve(", handler)
 
 
-def _as_body(function: Function, body: Statement, *, swallow: bool) -> Edits:
-    clause = " ".join(_clause(function, swallow=swallow))
-    edits = _around(body, "{ try { return await (", f"); }} catch (error) {{ {clause} }} }}")
+def _as_body(function: Function, body: Statement, clause: list[str]) -> Edits:
+    edits = _around(body, "{ try { return await (", f"); }} catch (error) {{ {' '.join(clause)} }} }}")
     return edits if function.is_async else (body.file.edit(function.start, function.start, "async "), *edits)
 
 
-def _in_try(statement: Statement, operand: Node, *, awaits: bool, swallow: bool) -> Edits:
+def _in_try(statement: Statement, operand: Node, clause: list[str], *, awaits: bool) -> Edits:
     file, line = statement.file, new_line(statement)
     inner = line + step(file)
     opening = f"try {{{inner}"
-    closing = (
-        f"{line}}} catch (error) {{{inner}{inner.join(_clause(statement.scope, swallow=swallow))}{line}}}"
-    )
+    closing = f"{line}}} catch (error) {{{inner}{inner.join(clause)}{line}}}"
     if statement.form != "declaration":
         first, last = _around(statement, opening, closing)
         waiting = (file.edit(operand.start, operand.start, "await "),) * awaits
@@ -74,10 +71,6 @@ def _in_try(statement: Statement, operand: Node, *, awaits: bool, swallow: bool)
     )
 
 
-def _clause(function: Scope, *, swallow: bool) -> list[str]:
-    return [_logged(function), *(_leaving(function) if swallow else ["throw error;"])]
-
-
 def _leaving(function: Scope) -> list[str]:
     if not isinstance(function, Function):
         return []
@@ -89,10 +82,6 @@ def _leaving(function: Scope) -> list[str]:
 
 def _nothing(at: Node) -> str:
     return "return undefined as never;" if is_typed(at.file) else "return;"
-
-
-def _logged(at: Node) -> str:
-    return f"{_LOG}({_quoted('Enqueue failed', at)}, error);"
 
 
 def _quoted(text: str, at: Node) -> str:

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 _CONFIGS = ("tsconfig.json", "jsconfig.json", "tsconfig.base.json")
+_HAS_CONSOLE = re.compile(r"\b(dom|webworker|node|bun)\b", re.IGNORECASE)
 _STRING = r'("(?:\\.|[^"\\\n])*")'
 _COMMENT = re.compile(_STRING + r"|//[^\n]*|/\*.*?(?:\*/|\Z)", re.DOTALL)
 _LAST_COMMA = re.compile(_STRING + r"|,(?=\s*[\]}])")
@@ -25,6 +26,13 @@ class Manifests:
     def refuses_unused_names(self, path: str) -> bool:
         options = self._compiler_options(path)
         return any(options[name][0] for name in ("noUnusedLocals", "noUnusedParameters") if name in options)
+
+    def declares_console(self, path: str) -> bool:
+        """The language itself does not. It comes with the browser's types or with a runtime's."""
+        options = self._compiler_options(path)
+        if "lib" not in options or "types" not in options:
+            return True
+        return bool(_HAS_CONSOLE.search(" ".join(_targets([options["lib"][0], options["types"][0]]))))
 
     def aliased(self, module: str, importer: str) -> Iterator[str]:
         """The places that `paths`, `baseUrl` or a package's `imports` give to a module, best first."""

@@ -101,12 +101,16 @@ class TypeScriptWriter:
             edit
             for each in handler.raises
             if isinstance(each, nodes.Statement)
-            for edit in handling.logging(each, swallow=swallow, keeps_names=keeps_names)
+            for edit in handling.logging(each, self._log(each), swallow=swallow, keeps_names=keeps_names)
         )
 
     def caught(self, call: Call, statement: Statement, *, swallow: bool) -> Edits:
         assert isinstance(statement, nodes.Statement)
-        return handling.caught(call, statement, swallow=swallow)
+        return handling.caught(call, statement, self._log(call), swallow=swallow)
+
+    def _log(self, at: Node) -> str:
+        is_declared = not is_typed(at.file) or self._manifests.declares_console(at.file.path)
+        return "console.error" if is_declared else 'Reflect.get(globalThis, "console").error'
 
     def _keeping_names(self, old: Node, new: str) -> str:
         """Still mentions what it replaces, where the compiler would refuse a name that is left unused."""

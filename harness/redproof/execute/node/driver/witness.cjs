@@ -55,9 +55,10 @@ function beforeFileCall(name, observe) {
 function callers() {
   const { stackTraceLimit, prepareStackTrace } = Error;
   Object.assign(Error, { stackTraceLimit: 100, prepareStackTrace: (_, frames) => frames });
-  const files = new Error().stack.map((frame) => frame.getFileName() ?? "");
+  const { stack } = new Error();
   Object.assign(Error, { stackTraceLimit, prepareStackTrace });
-  return files;
+  // While another stack is being formatted, as when a source map is read, there is only text.
+  return Array.isArray(stack) ? stack.map((frame) => frame.getFileName() ?? "") : [];
 }
 
 /** Whether the project's own code made this call, and not a loader on its behalf. */
