@@ -20,6 +20,8 @@ from redproof.pipeline.finding import find
 from redproof.pipeline.memo import Memo
 from redproof.pipeline.request import Progress, Request
 from redproof.project import CODE_SUFFIXES, Project
+from redproof.report.text import counted
+from redproof.report.wording import noted, pressing_notes
 from redproof.sources import decode
 
 if TYPE_CHECKING:
@@ -102,13 +104,11 @@ class Audit:
 
     def _require_mutants(self) -> None:
         if not self._found.mutants:
-            reasons = "".join(
-                f"\n  {note.path + ': ' if note.path else ''}{note.message}" for note in self._found.notes
-            )
+            reasons = "".join(f"\n  {noted(note)}" for note in pressing_notes(self._found.notes))
             has_python = any(path.endswith(".py") for path in self._project.sources)
             hint = " `--generic` mutates any Python code." * (has_python and not self._request.wants_generic)
             raise NothingJudgedError(
-                f"found nothing to mutate in {len(self._project.sources)} files.{hint}{reasons}"
+                f"found nothing to mutate in {counted(len(self._project.sources), 'file')}.{hint}{reasons}"
             )
 
     def _examine(self, engine: Engine, mutants: Sequence[Mutant], stage: str, *, plain: bool) -> None:

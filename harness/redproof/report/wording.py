@@ -5,6 +5,8 @@ import shlex
 from collections import Counter
 from collections.abc import Iterable
 
+from msgspec.structs import replace
+
 from redproof.gate import Decision
 from redproof.model import (
     GENERIC,
@@ -161,4 +163,8 @@ def pressing_findings(results: Results, decision: Decision) -> list[Finding]:
 
 def pressing_notes(notes: Iterable[Note]) -> list[Note]:
     """Notes about the run itself bear on every verdict, so they are the last to be cut."""
-    return sorted(notes, key=lambda note: note.kind in ("untraced", "inapplicable"))
+    classes: dict[Note, list[str]] = {}
+    for note in notes:  # one reason may hold for many classes
+        classes.setdefault(replace(note, defect=None), []).extend(filter(None, [note.defect]))
+    joined = (replace(note, defect=", ".join(names) or None) for note, names in classes.items())
+    return sorted(joined, key=lambda note: note.kind in ("untraced", "inapplicable"))

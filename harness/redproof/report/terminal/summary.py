@@ -62,9 +62,10 @@ def add_findings(out: Screen, findings: Sequence[Finding], decision: Decision | 
 
 
 def add_notes(out: Screen, notes: Sequence[Note], most: int) -> None:
+    notes = wording.pressing_notes(notes)
     if notes:
         out.heading("Notes")
-    for note in wording.pressing_notes(notes)[:most]:
+    for note in notes[:most]:
         out.line(f"  {wording.noted(note)}")
     if len(notes) > most:
         out.line((f"  and {len(notes) - most:,} more in the report", "dim"))
