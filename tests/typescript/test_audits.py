@@ -20,13 +20,13 @@ def audit(root, suite, *options):
     return done.returncode, read_results(root / "reports/redproof/results.json").mutants
 
 
-def assert_lawful(root, mutants, suite):
+def assert_lawful(root, mutants, *args):
     for mutant in mutants:
         changed = applied(root, mutant.edits)
         stored = {path: (root / path).read_bytes() for path in changed}
         for path, code in changed.items():
             (root / path).write_bytes(code)
-        done = subprocess.run(["npm", "test", "--", suite], cwd=root, capture_output=True, timeout=120)
+        done = subprocess.run(["npm", "test", "--", *args], cwd=root, capture_output=True, timeout=120)
         for path, code in stored.items():
             (root / path).write_bytes(code)
         assert bool(done.returncode) == (mutant.verdict in ("caught", "pinned")), mutant.summary
@@ -66,4 +66,4 @@ def test_the_jest_project(make, suite, is_strict):
     assert {each.verdict for each in mutants} <= (
         {"caught"} if is_strict else {"pinned", "missed", "unreached"}
     )
-    assert_lawful(root, mutants, suite)
+    assert_lawful(root, mutants, suite, "--coverage=false")
