@@ -68,6 +68,7 @@ def test_the_samples_strict_suite_catches_all(make, redis_url, monkeypatch):  # 
     assert verdicts(judged) == ["caught"] * 4
     assert judged[2].guards == (
         "tests/strict/retry.test.ts::a notification > can be asked for again after every attempt failed",
+        "tests/strict/retry.test.ts::an admin can retry a notification that failed",
     )
     assert_lawful(root, judged, "tests/strict")
 
