@@ -8,6 +8,7 @@ has in common.
 from collections.abc import Iterable
 
 from redproof.evidence import Evidence
+from redproof.execute.examination import Examiner
 from redproof.execute.trials import PostponedError, Runner, Trial
 from redproof.model import Mutant
 
@@ -25,15 +26,17 @@ class Batch:
         self.members[mutant] = evidence
         return True
 
-    def confirmed(self, runner: Runner, unsteady: frozenset[str]) -> set[Mutant]:
+    def confirmed(self, runner: Runner, examiner: Examiner) -> set[Mutant]:
         edits = tuple(edit for mutant in self.members for edit in mutant.edits)
         name = "+".join(mutant.id for mutant in self.members)
         together = Mutant(id=name, defect="", path=edits[0].path, line=0, function="", edits=edits)
+        expected = frozenset(failure.test for each in self.members.values() for failure in each.red)
+        until = expected if expected and all(map(examiner.stops_at_red, self.members)) else None
         try:
-            run = runner.run(Trial(mutant=together, edits=edits, members=tuple(self.members)))
+            run = runner.run(Trial(mutant=together, edits=edits, members=tuple(self.members), until=until))
         except PostponedError:
             return set()
-        red = {failure.test for failure in run.red} - unsteady
+        red = {failure.test for failure in run.red} - examiner.unsteady
         if not run.complete or not red <= self._taken:
             return set()
         return {mutant for mutant, evidence in self.members.items() if _agrees(evidence, red)}

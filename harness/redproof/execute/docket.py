@@ -50,7 +50,7 @@ class Docket:
         return []
 
     def _confirm(self, worker: Worker, batch: Batch) -> list[Settled]:
-        confirmed = batch.confirmed(worker.runner, frozenset(self._examiner.unsteady))
+        confirmed = batch.confirmed(worker.runner, self._examiner)
         refuted = [mutant for mutant in batch.members if mutant not in confirmed]
         self._refuted.update(refuted)
         self._next_round += refuted

@@ -25,13 +25,17 @@ class Examiner:
             edits=mutant.edits,
             plain=self._plain,
             may_be_short=may_be_short,
-            stop_at_red=mutant.defect == GENERIC and not self._full_matrix,
+            stop_at_red=self.stops_at_red(mutant),
             disregarded=frozenset(self.unsteady),
         )
         return self._evidence(runner, mutant, trial)
 
+    def stops_at_red(self, mutant: Mutant) -> bool:
+        return mutant.defect == GENERIC and not self._full_matrix
+
     def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
         first = runner.run(trial)
+        trial = replace(trial, may_be_short=first.unconfirmed is not None)
         red = _outside(first.red, trial.disregarded)
         twin = Run()
         if red and mutant.twin:

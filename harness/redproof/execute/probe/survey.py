@@ -25,7 +25,7 @@ from .tracer import new_tracer
 _GO_BETWEENS = ("redproof_probe", "linecache", "tokenize", "inspect", "pathlib", "codecs")
 _BYSTANDERS = ("importlib._", "_frozen_importlib", "_pytest", "doctest", "traceback", "warnings", "_py_warn")
 # Watching state may take this many seconds, and beyond that this share of the tests' own time.
-_WATCH_ALLOWANCE = 1.0
+_WATCH_ALLOWANCE = 0.2
 _WATCH_SHARE = 0.3
 
 

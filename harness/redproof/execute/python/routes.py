@@ -1,7 +1,7 @@
 """Plans each mutant's run: where it branches off from the unchanged suite, and which tests follow."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 from typing import Any
 
 from redproof.execute.python.reach import Function, Reach, SourceMap
@@ -84,18 +84,21 @@ class Planner:
         survey, tests = self._survey, tuple(tests_in(steps))
         if not isinstance(route.point, int):
             return route
-        whole = {
-            *route.reaching,
-            *route.carriers,
-            *range(max(route.point, route.all_from), len(survey.names)),
-        }
-        if (
-            sum(survey.steps[index + 1].seconds for index in whole.difference(tests))
-            < WORTH_A_SHORT_RUN_SECONDS
-        ):
+        if not self.is_slow(route, but=set(tests)):
             return route
         point = self._forkable_by(tests[0]) if tests else route.point
         return Route(point=point, all_from=len(survey.names), reaching=tests, short=holders)
+
+    def is_slow(self, route: Route, *, but: Container[int]) -> bool:
+        """Whether the tests that a whole route is sure to run, but for these, are worth leaving out."""
+        start = route.point if isinstance(route.point, int) else 0
+        tests = {
+            *route.reaching,
+            *route.carriers,
+            *range(max(start, route.all_from), len(self._survey.names)),
+        }
+        seconds = sum(self._survey.steps[index + 1].seconds for index in tests if index not in but)
+        return seconds >= WORTH_A_SHORT_RUN_SECONDS
 
     def _whole_route(self, mutant: Mutant | None) -> Route:
         if mutant is None:

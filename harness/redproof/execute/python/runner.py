@@ -21,7 +21,7 @@ from redproof.execute.watchdog import Watchdog
 from redproof.model import Edit
 
 _START_UP_SECONDS = 0.5
-# A hang in a short run decides nothing: the mutant then gets a whole run, with the whole limit.
+# A hang in a short run or a batch decides nothing: the mutant then gets a whole run, with the whole limit.
 _SHORT_RUN_PATIENCE = 0.1
 
 
@@ -69,7 +69,9 @@ class PytestRunner:
         if route.point is not None and not self._go_to(route.point):
             return self.run(trial)
         ending = self._follow(
-            order_for(trial, route, known), trial.edits, self._watch(is_short=bool(route.short))
+            order_for(trial, route, known),
+            trial.edits,
+            self._watch(is_short=bool(route.short or trial.members)),
         )
         if ending.unswappable:
             return self._postpone(trial)
@@ -77,8 +79,14 @@ class PytestRunner:
             shifted = set() if isinstance(route.point, int) else known.planner.shifted(trial.edits)
             known.trails.of(mutant).add(ending.journal, shifted)
         run = known.outcomes.run(ending, route.point, self.sandbox.root)
-        if not route.short or (trial.stop_at_red and run.red and _is_unbroken(ending.journal.started, route)):
+        if not route.short:
             return run
+        if trial.stop_at_red and run.red and not trial.until:
+            if _is_unbroken(ending.journal.started, route):
+                return run
+            later = range(known.outcomes.last_of(frozenset([run.red[-1].test])) or 0, len(known.survey.names))
+            if not known.planner.is_slow(known.planner.route(trial.mutant), but=later):
+                return self.run(replace(trial, may_be_short=False))
         return replace(
             run, unconfirmed=(*route.short, *(known.survey.names[each] for each in route.reaching))
         )
