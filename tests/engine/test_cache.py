@@ -95,7 +95,7 @@ def test_an_edit_to_test_code_reruns_what_it_can_affect(run, edit):
 
 
 @pytest.mark.parametrize(
-    "edit", [("margin.txt", "0", "2"), ("../site/installed.py", "0", "2")], ids=lambda e: e[0]
+    "edit", [("margin.txt", "0", "2"), ("../site/installed.py", "0", "2 + 0")], ids=lambda e: e[0]
 )
 def test_a_data_file_and_an_installed_package_are_noticed(run, edit):
     assert run(*edit)[0] == ["caught"] * 3
