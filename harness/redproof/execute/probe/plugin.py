@@ -14,6 +14,10 @@ from .failures import describe
 from .trunk import Trunk
 
 Wrapper = Generator[None, Any, None]
+_STATELESS_FIXTURES = {
+    ("pytest_asyncio.plugin", "event_loop_policy"),
+    ("anyio.pytest_plugin", "anyio_backend"),
+}
 _PYTESTS_OWN = {"option", "known_args_namespace", "hook", "items", "args"}
 
 
@@ -101,13 +105,14 @@ class Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
         outcome = yield
-        is_pytests_own = getattr(fixturedef.func, "__module__", "").startswith("_pytest.")
+        module = getattr(fixturedef.func, "__module__", "")
+        is_pytests_own = module.startswith("_pytest.") or (module, fixturedef.argname) in _STATELESS_FIXTURES
         if outcome.excinfo:
             return
         if is_pytests_own and fixturedef.argname == "tmp_path":
             self._tmp_path = str(outcome.get_result())
         elif fixturedef.scope != "function" and not is_pytests_own:
-            self._trunk.wide_fixtures[fixturedef] = (outcome.get_result(), fixturedef._finalizers)
+            self._trunk.wide_fixtures[fixturedef] = (outcome.get_result(), *fixturedef._finalizers)
             self._changed_fixtures = True
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:

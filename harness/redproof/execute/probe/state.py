@@ -27,6 +27,7 @@ _NEVER_ENTERED = (
     type(vars(abc.ABC)["_abc_impl"]),
 )
 _CLASS_NAMESPACE = vars(type)["__dict__"].__get__
+_COUNTERS = (itertools.count, type(itertools.count().__next__))
 _CONTAINERS = {dict, list, set, deque}
 _MACHINERY = {"_pytest", "pytest", "pluggy", "redproof_probe", "__main__"}
 # Standard modules whose state is a cache that no test can tell from its absence, or is pytest's to reset.
@@ -66,7 +67,7 @@ class Snapshot:
         self._objects: list[Any] = []
         self._opaque: list[tuple[Callable[[Any], object], object]] = []
         self._namespaces = _watched_modules(project_folder)
-        self._walk(self._namespaces, fixtures)
+        self._walk(self._namespaces, fixtures, project_folder)
         self._containers = [each for each in self._objects if type(each) in _CONTAINERS]
         self._dicts = [each for each in self._containers if type(each) is dict]
         self._classes = [each for each in self._objects if issubclass(type(each), type)]
@@ -102,10 +103,13 @@ class Snapshot:
         values.extend(_attempt(read, each) for read, each in self._opaque)
         return references, values
 
-    def _walk(self, watched: dict[str, dict[str, Any]], fixtures: Iterable[object]) -> None:
+    def _walk(
+        self, watched: dict[str, dict[str, Any]], fixtures: Iterable[object], project_folder: str
+    ) -> None:
         namespaces = [namespace_of(module) for module in list(sys.modules.values())]
         seen = {address_of(each) for each in (*namespaces, sys.modules, *_noise(namespaces))}
         kinds: dict[type, tuple[bool, Callable[[Any], object] | None]] = {}
+        seen.update(map(address_of, _serial_numbers(watched.values(), project_folder)))
         self._objects.extend(watched.values())
         layer = [*gc.get_referents(*self._objects), *fixtures]
         while layer:
@@ -180,6 +184,14 @@ def _treatment(kind: type) -> tuple[bool, Callable[[Any], object] | None]:
         return False, None
     names = (f"{_module_of(base)}.{base.__qualname__}" for base in type.mro(kind))
     return True, next((_READERS[name] for name in names if name in _READERS), None)
+
+
+def _serial_numbers(namespaces: Iterable[dict[str, Any]], project_folder: str) -> Iterable[object]:
+    """A library's private counters, as for tasks and sockets, whose values are of no meaning to a test."""
+    for namespace in namespaces:
+        if not str(namespace.get("__file__")).startswith(project_folder):
+            counters = (pair for pair in list(namespace.items()) if type(pair[1]) in _COUNTERS)
+            yield from (counter for name, counter in counters if name.startswith("_"))
 
 
 def _noise(namespaces: list[dict[str, Any]]) -> Iterable[object]:

@@ -30,7 +30,7 @@ class Survey:
         # Sets of steps, as bits.
         self.opaque = self._where(step.opaque for step in self.steps)
         self.shared = self._where(step.shared for step in self.steps)
-        self.carriers = self._where(step.carrier for step in self.steps)
+        self.carriers = self._where(step.carrier for step in self.steps[:-1])  # nothing follows the last
         if any(name in path for path in self.loaded for name in _TRANSLATORS):
             self.opaque = self.everything
         self._by_line: dict[str, dict[int, int]] = {}
