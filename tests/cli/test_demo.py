@@ -47,7 +47,7 @@ def test_the_committed_report_names_no_path_of_a_machine():
 @pytest.mark.external
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_demo_works_when_installed_outside_of_the_checkout(tmp_path, source):
-    origin = f"git+{REPOSITORY.as_uri()}"
+    origin = "git+" + REPOSITORY.as_uri().replace("///", "//localhost/")  # older pip wants a host
     if source == "wheel":
         subprocess.run([sys.executable, "-m", "build", "--outdir", tmp_path, REPOSITORY], check=True)
         origin = next(tmp_path.glob("*.whl")).as_uri()

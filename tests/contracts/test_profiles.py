@@ -138,6 +138,8 @@ def retentions(profile):
     values = [*((value, True) for value in retention.frees), (retention.keeps, False)]
     rows = [(place, *value) for place in places for value in values if retention.options]
     if profile.language == "typescript":  # The types of a Worker's options admit no shorthand.
+        # NestJS and the paid edition hand their options to these.
+        rows = [row for row in rows if row[0] in ("job", "Queue", "Worker")]
         return [row for row in rows if row[0] != "Worker" or isinstance(row[1], dict) or not row[2]]
     return rows
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from engine.trying import audit
+from engine.trying import audit, verdicts
 from redproof.execute.examination import Examiner
 from support import write_project
 
@@ -126,8 +126,8 @@ def test_an_interrupted_run_resumes(run, monkeypatch):
         patch.setattr("engine.trying.Silent.advance", interrupt)
         _, before = run("app.py", "LIMIT = 10", "LIMIT = 11")
     assert run.results.partial
-    verdicts, after = run()
-    assert verdicts == AT_FIRST
+    found, after = run()
+    assert found == AT_FIRST
     assert "m0" in before
     assert "m0" not in after
 
@@ -136,3 +136,22 @@ def test_a_damaged_cache_is_only_a_miss(run, tmp_path):
     for file in (tmp_path / "p/.redproof").iterdir():
         file.write_bytes(b"\xff{")
     assert run() == (AT_FIRST, ["m0", "m1", "m2"])
+
+
+@pytest.mark.parametrize("changed", ["libs/limits.py", "conftest.py", "data/least.txt"])
+def test_a_neighbour_in_a_monorepo_and_a_linked_folder_are_noticed(tmp_path, changed):
+    around = {
+        "libs/limits.py": "LEAST = 0",
+        "conftest.py": "import limits\nlimits.LEAST += 0",
+        "data/least.txt": "0",
+    }
+    write_project(tmp_path, around | {"pytest.ini": "[pytest]\npythonpath = libs", ".git/HEAD": ""})
+    test = """
+        import app, limits
+        def test_two(): assert app.two() >= limits.LEAST + int(open("data/least.txt").read())
+    """
+    write_project(tmp_path / "api", {"app.py": "def two():\n    return 2", "test_app.py": test})
+    (tmp_path / "api/data").symlink_to(tmp_path / "data")
+    assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["missed"]
+    (tmp_path / changed).write_text(around[changed].replace("0", "2\n"))
+    assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["caught"]

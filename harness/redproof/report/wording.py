@@ -85,7 +85,13 @@ def rerun_command(mutant_id: str, results: Results) -> str:
 
 def accept_command(results: Results, decision: Decision) -> str:
     file = shlex.quote(decision.baseline_name or "redproof-baseline.json")
-    return f"redproof run --baseline {file} --update-baseline{test_arguments(results)}"
+    command = "replay COMMIT..." if is_replay(results) else "run"
+    return f"redproof {command} --baseline {file} --update-baseline{test_arguments(results)}"
+
+
+def is_replay(results: Results) -> bool:
+    """Whether the mutants are fixes that were named on the command line, which `run` does not know."""
+    return results.narrowed and [each.name for each in results.classes] == [REPLAY]
 
 
 def headline(results: Results) -> str:

@@ -93,9 +93,7 @@ class Survey(Course):
         self.journal.note(
             loaded=_loaded_files(),
             files_read=self.effects.project_files_read(),
-            outside_read=[
-                path for path in self.effects.files_read if not path.startswith(self._places.private)
-            ],
+            all_read=list(self.effects.files_read),
             wrote_to_project=self.effects.wrote_to_project,
             memory=_peak_memory(),
             patterns=patterns.compiled_so_far(),

@@ -39,7 +39,7 @@ class Event(Record, frozen=True, kw_only=True):
     # From a trunk on its way.
     forkable_before: int | None = None
     # From the survey alone.
-    outside_read: tuple[str, ...] = ()
+    all_read: tuple[str, ...] = ()
     preloaded: tuple[str, ...] = ()
     opened: str = ""
     forkable: bool = False

@@ -26,6 +26,7 @@ from redproof.model import Mutant, Note, Test
 
 _PYTEST_USAGE_ERROR = 4
 _RED_TESTS_LISTED = 20
+_SETTINGS_ABOVE = ("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
 class PytestSuite:
@@ -85,11 +86,21 @@ class PytestSuite:
         return self.knowledge.planner.rank(mutant)
 
     def inputs(self) -> list[str]:
-        survey, scratch = self._survey, str(self._pristine.parent)
-        folders = [str(folder) for folder in self._interpreter.search_path]
-        paths = {str(self._interpreter.program), *folders, *survey.loaded, *survey.outside_read}
-        own = {str(self._project.root / root) for root in self._interpreter.import_roots}
-        return [path for path in paths - own if not path.startswith((scratch, "/proc/", "/sys/", "/dev/"))]
+        project, survey = self._project, self._survey
+        above = [folder for folder in project.root.parents if folder.is_relative_to(project.top)]
+        own = {project.root / path for path in (*project.files, *self._interpreter.import_roots)}
+        paths = {self._interpreter.program, *self._interpreter.search_path}
+        paths.update(folder / name for folder in above for name in _SETTINGS_ABOVE)
+        paths.update(map(self._original, {*survey.loaded, *survey.all_read}))
+        passing = (f"{self._pristine.parent}/", "/proc/", "/sys/", "/dev/")
+        return [path for path in map(str, paths - own) if not path.startswith(passing)]
+
+    def _original(self, path: str) -> Path:
+        """The sandbox also mirrors the project's neighbours, and keeps its links."""
+        depth = len(self._project.root.relative_to(self._project.top.parent).parts)
+        mirror = self._surveyed_root.parents[depth - 1]
+        is_mirrored = Path(path).is_relative_to(mirror)
+        return self._project.top.parent / Path(path).relative_to(mirror) if is_mirrored else Path(path)
 
     def memory(self, folder: Path, *, full_matrix: bool) -> Memory:
         file = folder / f"evidence-{digest(self._args)}"
@@ -130,11 +141,8 @@ class PytestSuite:
             command = shlex.join([str(self._interpreter.program), "-m", "pytest", *self._args])
             raise RedSuiteError(
                 f"the unchanged suite is red:\n{listing}\nTo see it, run `{command}` in {self._project.root}."
-                + (
-                    ""
-                    if journal.red[0].collecting
-                    else "\nTo leave a test out: redproof run -- --deselect TEST"
-                )
+                "\nIf it is green there, it needs .git, or a relative path out of the repository."
+                "\nTo leave a test out: redproof run -- --deselect TEST"
             )
         if status == _PYTEST_USAGE_ERROR and not journal.started:
             raise UsageError(f"pytest refused its arguments or settings:\n{runner.output}")

@@ -19,7 +19,7 @@ class Survey:
         self.preloaded = {path for event in events for path in event.preloaded}
         self.loaded = [path for event in events for path in event.loaded]
         self.files_read = {path for event in events for path in event.files_read}
-        self.outside_read = [path for event in events for path in event.outside_read]
+        self.all_read = [path for event in events for path in event.all_read]
         self.wrote_to_project = any(event.wrote_to_project for event in events)
         self.memory = max((event.memory for event in events), default=0)
         self.deferrable = any(event.deferrable for event in events)
