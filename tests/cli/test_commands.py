@@ -91,6 +91,15 @@ def test_replay_names_the_test_that_guards_a_fix(tmp_path):
     assert read_results(tmp_path)["mutants"][0]["guards"] == ["test_app.py::test_eighteen"]
 
 
+def test_an_unguarded_fix_fails_and_the_advice_names_replay(tmp_path):
+    commit(tmp_path, {"app.py": "LIMIT = 1\n", "test_app.py": "import app\ndef test_nothing(): pass\n"})
+    commit(tmp_path, {"app.py": "LIMIT = 2\n"})
+    run = redproof("replay", "HEAD", cwd=tmp_path)
+    assert run.returncode == 1
+    assert "redproof replay COMMIT... --baseline" in run.stdout
+    assert "redproof run" not in run.stdout
+
+
 def test_a_check_guards_only_the_classes_that_it_claims(tmp_path):
     checks = f"""
         [[checks]]

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from redproof.gate import Decision
 from redproof.model import (
     GENERIC,
+    REPLAY,
     DefectClass,
     Double,
     Failure,

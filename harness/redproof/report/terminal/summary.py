@@ -135,4 +135,5 @@ def _add_remedies(out: Screen, results: Results, listed: list[Judged], advised: 
             out.line((f"  {name}", "bold"))
             out.prose(classes[name].remedy, indent=4)
     out.heading(("  One gap in full: ", "dim"), f"redproof show {listed[0].id}")
-    out.line(("  Run it again:    ", "dim"), wording.rerun_command(listed[0].id, results))
+    if not wording.is_replay(results):
+        out.line(("  Run it again:    ", "dim"), wording.rerun_command(listed[0].id, results))
