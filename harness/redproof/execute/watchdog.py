@@ -22,6 +22,10 @@ _ENDLESS_WAITS = {
 }.get(platform.machine(), {})
 
 
+def time_limit(timeout: float, usual: float) -> float:
+    return timeout + 10 * usual
+
+
 class Watchdog:
     """Watches one run, a step at a time. A step is a test, or what comes before or after the tests."""
 
@@ -56,11 +60,11 @@ class Watchdog:
 
         if memory > self._memory_limit:
             return f"took more than {self._memory_limit / 2**30:.0f} GB of memory"
-        if spent > (limit := self._timeout * _COMPUTING_SHARE + 10 * usual) and now > self._next_look:
+        if spent > (limit := time_limit(self._timeout * _COMPUTING_SHARE, usual)) and now > self._next_look:
             if self._may_be_endless(pid):
                 return f"was still in a loop after {limit:.0f} s of computing"
             self._next_look = now + 1
-        if waited > (limit := self._timeout + 10 * usual):
+        if waited > (limit := time_limit(self._timeout, usual)):
             return f"had not finished after {limit:.0f} s"
         if alone and now - self._last_busy > _DEADLOCK_SECONDS + 2 * usual and _waits_forever(pid):
             return "is deadlocked: every thread waits, with no time limit"

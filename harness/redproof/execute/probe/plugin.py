@@ -76,6 +76,7 @@ class Plugin:
                 is_surveyed = trunk.names and trunk.names[index : index + 1] == [name]
                 trunk.journal.start(index if is_surveyed else name)
                 self._run(item, name, following)
+                trunk.sleep.between_tests()
                 trunk.course.finished(index, item, self._changed_fixtures)
                 last = index
                 if trunk.course.repeats():

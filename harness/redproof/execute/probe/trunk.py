@@ -9,10 +9,12 @@ import json
 import os
 import signal
 import sys
+import time
 from contextlib import suppress
 from typing import Any
 
 from . import children, patterns
+from .clock import Sleep
 from .course import Course, Trial
 from .effects import Effects
 from .forking import Forking, await_threads
@@ -41,6 +43,7 @@ class Trunk(Course):
         self._orders = os.fdopen(_take_over(0), "rb")
         self._replies = os.fdopen(_take_over(1), "wb", buffering=0)
         self.forking = Forking()
+        self.sleep = time.sleep = Sleep(journal)
         self._swapper = Swapper(places, effects)
         self._target: int | str | None = None
         self._snapshot: Snapshot | None = None
@@ -146,6 +149,10 @@ class Trunk(Course):
         self._orders.close()
         self._replies.close()
         self.journal.note(pid=os.getpid())
+        if order["plain"]:
+            time.sleep = self.sleep.really
+        elif order.get("sleep_limit"):
+            self.sleep.allow_skipping(self._can_fork, order["sleep_limit"])
         if "survey" in order:
             from .survey import Survey
 

@@ -33,6 +33,9 @@ class Event(Record, frozen=True, kw_only=True):
     spawned: bool = False
     queued: bool = False
     shared: bool = False
+    skipped_sleep: bool = False
+    # One test's skipped sleeps passed this many seconds.
+    overslept: float = 0.0
     # The first line of each function called, by file.
     called: dict[str, list[int]] | None = None
     files_read: tuple[str, ...] = ()
@@ -82,6 +85,16 @@ class Journal:
                 self._take(entry)
             else:
                 self.started.append(entry)
+
+    @property
+    def needs_real_sleeps(self) -> bool:
+        """Only a green run, or one that sleeps past its limit, is taken from moved clocks."""
+        skipped = any(event.skipped_sleep for event in self.events)
+        return skipped and bool(self.red or not (self.complete or self.overslept))
+
+    @property
+    def overslept(self) -> float:
+        return max((event.overslept for event in self.events), default=0.0)
 
     def _take(self, event: Event) -> None:
         self.events.append(event)

@@ -19,6 +19,7 @@ class Knowledge:
         self.planner = Planner(survey, maps)
         self.outcomes = Outcomes(survey.names)
         self.trails = Trails()
+        self.spoilt_skips = 0
         self._maps = maps
         self._read = read
 

@@ -49,6 +49,8 @@ class Outcomes:
         red = [replace(failure, message=scrubbed(failure.message, root)) for failure in journal.red]
         if status is not None and -status == getattr(signal, "SIGXFSZ", None):
             hang = "wrote a file of more than 2 GB"
+        if journal.overslept:
+            hang = f"would have slept for more than {journal.overslept:.0f} s"
         if journal.is_repeating:  # whatever then became of the second go
             hang = ""
         elif not (

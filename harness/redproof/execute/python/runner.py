@@ -17,10 +17,12 @@ from redproof.execute.python.routes import START, Point, Route
 from redproof.execute.python.session import Session, kill
 from redproof.execute.sandbox import Sandbox
 from redproof.execute.trials import PostponedError, Run, Trial
-from redproof.execute.watchdog import Watchdog
+from redproof.execute.watchdog import Watchdog, time_limit
 from redproof.model import Edit
 
 _START_UP_SECONDS = 0.5
+# After this many runs have had to be made again with real sleeps, the suite is taken to need them.
+_MOST_SPOILT_SKIPS = 20
 # A hang in a short run or a batch decides nothing: the mutant then gets a whole run, with the whole limit.
 _SHORT_RUN_PATIENCE = 0.1
 
@@ -68,11 +70,7 @@ class PytestRunner:
             return Run() if reply.get("alike") else self._postpone(trial)
         if route.point is not None and not self._go_to(route.point):
             return self.run(trial)
-        ending = self._follow(
-            order_for(trial, route, known),
-            trial.edits,
-            self._watch(is_short=bool(route.short or trial.members)),
-        )
+        ending = self._attempt(trial, route)
         if ending.unswappable:
             return self._postpone(trial)
         for mutant in (trial.members or filter(None, [trial.mutant])) if known.trails.is_on else ():
@@ -95,6 +93,20 @@ class PytestRunner:
         if self._trunk:
             self._trunk.close()
         self._trunk, self._point = None, START
+
+    def _attempt(self, trial: Trial, route: Route) -> Ending:
+        known, is_short = self._knowledge(), bool(route.short or trial.members)
+        order = order_for(trial, route, known)
+        if known.spoilt_skips < _MOST_SPOILT_SKIPS:
+            longest = max(step.seconds for step in known.survey.steps)
+            limit = time_limit(self.sandbox.project.settings.timeout, longest)
+            ending = self._follow(order | {"sleep_limit": limit}, trial.edits, self._watch(is_short=is_short))
+            if not ending.journal.needs_real_sleeps:
+                return ending
+            known.spoilt_skips += 1
+            if route.point is not None and not self._go_to(route.point):
+                return self._attempt(trial, Route(point=None))
+        return self._follow(order, trial.edits, self._watch(is_short=is_short))
 
     def _postpone(self, trial: Trial) -> Run:
         assert trial.mutant
