@@ -122,7 +122,7 @@ def _is_timeless(function: Any) -> bool:
     module = (
         function.__module__ or next((base for base in kind.__mro__ if name in vars(base)), kind).__module__
     )
-    return module.lstrip("_") in _TIMELESS or name in _TIMELESS_CALLS
+    return module.lstrip("_") in _TIMELESS or name in _TIMELESS_CALLS or name.startswith("_path_")
 
 
 def _has_foreign_c_code() -> bool:
