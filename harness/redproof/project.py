@@ -64,6 +64,11 @@ class Project:
         )
         return repository or next(configured, self.root)
 
+    @property
+    def environments(self) -> list[Path]:
+        """Where its own virtual environment may be, likeliest first."""
+        return [folder / name for folder in (self.root, self.top) for name in (".venv", "venv")]
+
     @cached_property
     def entries(self) -> tuple[str, ...]:
         """All that the tests might need, sorted. Folders end with a slash, but for the root, which is ""."""

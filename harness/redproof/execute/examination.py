@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from redproof.evidence import Evidence, is_echoed
-from redproof.execute.trials import Run, Runner, Suite, Trial
+from redproof.execute.trials import Run, Runner, Suite, Trial, stops_at_red
 from redproof.model import GENERIC, Failure, Mutant
 
 _GREEN_LISTED_FOR_GENERIC = 10
@@ -31,7 +31,7 @@ class Examiner:
         return self._evidence(runner, mutant, trial)
 
     def stops_at_red(self, mutant: Mutant) -> bool:
-        return mutant.defect == GENERIC and not self._full_matrix
+        return stops_at_red(mutant, full_matrix=self._full_matrix)
 
     def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
         first = runner.run(trial)

@@ -6,7 +6,11 @@ from typing import Protocol, runtime_checkable
 
 from redproof.evidence import Evidence
 from redproof.execute.sandbox import Sandbox
-from redproof.model import Edit, Failure, Mutant, Note, Record, Test
+from redproof.model import GENERIC, Edit, Failure, Mutant, Note, Record, Test
+
+
+def stops_at_red(mutant: Mutant, *, full_matrix: bool) -> bool:
+    return mutant.defect == GENERIC and not full_matrix
 
 
 class Trial(Record, frozen=True, kw_only=True):

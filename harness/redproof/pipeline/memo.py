@@ -27,12 +27,11 @@ class Memo:
         self._file = folder / f"run-{cache.digest(request.test_args, request.classes, request.generic)}"
         # What git would say of a name is not among the things that are watched.
         self._applies = not (request.since or request.replay or project.settings.replay)
-        nearby = [str(place / name) for place in (project.root, project.top) for name in (".venv", "venv")]
         self._key = cache.digest(
             cache.circumstances(project),
             replace(request, jobs=1),
             request.python and os.path.abspath(request.python),
-            cache.stamps(nearby),
+            cache.stamps(map(str, project.environments)),
             project.digests,
         )
 

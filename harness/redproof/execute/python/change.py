@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Mapping, Sequence
 
-from redproof.execute.python.units import Unit, Units
+from redproof.execute.python.units import Unit, Units, names_a_test
 from redproof.execute.python.usage import Usage
 from redproof.model import Mutant
 from redproof.project import is_test_code
@@ -106,5 +106,4 @@ def _no_longer_called(earlier: Usage, now: Usage) -> set[str]:
 
 def _is_fixture_or_helper(key: str) -> bool:
     """What it leaves behind, such as a mock, serves the tests that follow."""
-    path, _, name = key.partition("::")
-    return is_test_code(path) and not name.rpartition(".")[2].startswith("test")
+    return is_test_code(key.partition("::")[0]) and not names_a_test(key)

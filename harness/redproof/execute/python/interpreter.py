@@ -103,8 +103,7 @@ def _named(name: str) -> Path:
 
 
 def _usual(project: Project) -> Path:
-    nearby = [folder / name for folder in (project.root, project.top) for name in (".venv", "venv")]
-    for environment in (os.environ.get("VIRTUAL_ENV"), *nearby, os.environ.get("CONDA_PREFIX")):
+    for environment in (os.environ.get("VIRTUAL_ENV"), *project.environments, os.environ.get("CONDA_PREFIX")):
         if environment and (program := _in_environment(Path(environment))):
             return program.absolute()
     return Path(sys.executable)

@@ -15,8 +15,10 @@ from redproof.execute.python.knowledge import Knowledge
 from redproof.execute.python.ledger import Entry, Function, Header, Ledger
 from redproof.execute.python.survey import tests_in
 from redproof.execute.python.trail import Trail
+from redproof.execute.python.units import names_a_test
 from redproof.execute.python.usage import Usage
-from redproof.model import GENERIC, Edit, Mutant
+from redproof.execute.trials import stops_at_red
+from redproof.model import Edit, Mutant
 from redproof.project import Project
 
 
@@ -77,7 +79,7 @@ class PytestMemory:
         survey, chosen = self._usage.survey, self._chosen_steps(mutant)
         leaks = self._planner.affected(mutant) & survey.carriers
         steps = survey.everything if ran_all or leaks else chosen
-        if not self._full_matrix and mutant.defect == GENERIC and evidence.red:
+        if stops_at_red(mutant, full_matrix=self._full_matrix) and evidence.red:
             steps &= (2 << self._places.get(evidence.red[-1].test, len(self._steps))) - 1
         identity = [list(map(self._identity, edits)) for edits in (mutant.edits, mutant.twin)]
         return digest(identity, self._digest_of_steps(steps), self._everything if called is None else "")
@@ -106,7 +108,7 @@ def _functions(usage: Usage) -> list[Function]:
     """A test module's imports and definitions are left out of the basis, so its functions answer for them."""
     functions = []
     for path, file in usage.files.items():
-        quiet = [unit.head for unit in file.all if unit.is_quiet and not _is_test(unit.key)]
+        quiet = [unit.head for unit in file.all if unit.is_quiet and not names_a_test(unit.key)]
         beside = digest(quiet) if usage.is_test_module(path) else ""
         functions += [
             Function(unit.key, digest(unit.key, unit.text, beside), unit.first, unit.last)
@@ -114,10 +116,6 @@ def _functions(usage: Usage) -> list[Function]:
             if unit.body
         ]
     return functions
-
-
-def _is_test(key: str) -> bool:
-    return key.partition("::")[2].rpartition(".")[2].startswith("test")
 
 
 def _basis(project: Project, usage: Usage, options: str) -> str:

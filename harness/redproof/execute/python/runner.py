@@ -98,8 +98,7 @@ class PytestRunner:
         known, is_short = self._knowledge(), bool(route.short or trial.members)
         order = order_for(trial, route, known)
         if known.spoilt_skips < _MOST_SPOILT_SKIPS:
-            longest = max(step.seconds for step in known.survey.steps)
-            limit = time_limit(self.sandbox.project.settings.timeout, longest)
+            limit = time_limit(self.sandbox.project.settings.timeout, known.survey.longest_seconds)
             ending = self._follow(order | {"sleep_limit": limit}, trial.edits, self._watch(is_short=is_short))
             if not ending.journal.needs_real_sleeps:
                 return ending
@@ -203,7 +202,7 @@ class PytestRunner:
             if isinstance(current, int) and not journal.complete:
                 usual = survey.steps[current + 1].seconds
             else:
-                usual = _START_UP_SECONDS + max(step.seconds for step in survey.steps)
+                usual = _START_UP_SECONDS + survey.longest_seconds
             said = watchdog.complaint(pid or journal.pid, journal.size, usual, alone=not journal.shared)
             if watchdog.is_idle and not journal.shared:
                 self._on_idle()

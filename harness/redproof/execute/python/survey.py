@@ -26,6 +26,7 @@ class Survey:
         self.patterns = [pattern for event in events for pattern in event.patterns]
         # What it costs to see whether a test has left anything behind.
         self.watch_seconds = max((event.watch_seconds for event in events), default=0.0)
+        self.longest_seconds = max((step.seconds for step in self.steps), default=0.0)
         self.everything = (1 << len(self.steps)) - 1
         # Sets of steps, as bits.
         self.opaque = self._where(step.opaque for step in self.steps)

@@ -109,6 +109,10 @@ class Units:
         return b"".join(self._lines[first - 1 : last]).strip()
 
 
+def names_a_test(key: str) -> bool:
+    return key.partition("::")[2].rpartition(".")[2].startswith("test")
+
+
 def _first_line(node: ast.stmt) -> int:
     return min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
 
