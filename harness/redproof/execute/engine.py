@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from contextlib import closing, suppress
 from pathlib import Path
 
@@ -16,6 +16,8 @@ from redproof.execute.steadiness import unsteady_tests
 from redproof.execute.trials import Incremental, Memory, Suite
 from redproof.execute.workspace import Workspace
 from redproof.model import Mutant
+
+_SLOW_SURVEY_SECONDS = 1.5
 
 
 class Engine:
@@ -60,10 +62,10 @@ class Engine:
         return self.suite.inputs() if isinstance(self.suite, Incremental) else None
 
     def prepare(self, mutants: Sequence[Mutant]) -> None:
-        spare = self._pool.take() if self._pool.jobs > 1 and len(mutants) > 1 else None
+        spares = self._ready_workers(min(self._pool.jobs, len(mutants)))
         worker = self._surveyor.result()
         self.suite.prepare(worker.runner, mutants)
-        for each in filter(None, (worker, spare)):
+        for each in (worker, *spares):
             self._pool.give_back(each)
         claimed = {check: None for mutant in mutants for check in self.checks.claiming(mutant)}
         list(self._pool.map(lambda worker, check: self.checks.require_green(worker.sandbox, check), claimed))
@@ -82,6 +84,18 @@ class Engine:
         self._pool.close()
         if self._memory:
             self._memory.close()
+
+    def _ready_workers(self, wanted: int) -> list[Worker]:
+        """They use the cores that the survey leaves idle. A slow one leaves time to replace the surveyor."""
+        workers = [self._ready_worker() for _ in range(wanted - 1)]
+        if workers and wait([self._surveyor], _SLOW_SURVEY_SECONDS).not_done:
+            workers.append(self._ready_worker())
+        return workers
+
+    def _ready_worker(self) -> Worker:
+        worker = self._pool.take_new()
+        worker.runner.get_ready()
+        return worker
 
     def _survey(self) -> None:
         try:

@@ -3,6 +3,7 @@
 import os
 import shutil
 import sys
+from collections.abc import Set
 from contextlib import suppress
 from pathlib import Path
 
@@ -10,7 +11,7 @@ from pathlib import Path
 MARK = "REDPROOF_SANDBOX"
 
 
-def end_processes(folder: Path, spared: int | None = None) -> None:
+def end_processes(folder: Path, spared: Set[int] = frozenset()) -> None:
     """Kills what was started in `folder`, even if it left its process group or its environment."""
     import psutil
 
@@ -22,7 +23,7 @@ def end_processes(folder: Path, spared: int | None = None) -> None:
     doomed = [None]
     while doomed:  # again, for any that was forked meanwhile
         doomed = []
-        for pid in set(psutil.pids()) - {spared, os.getpid()}:
+        for pid in set(psutil.pids()) - {*spared, os.getpid()}:
             with suppress(psutil.Error, OSError):
                 process = psutil.Process(pid)
                 if process.status() != psutil.STATUS_ZOMBIE and is_ours(process):

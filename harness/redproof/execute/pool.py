@@ -31,11 +31,12 @@ class Pool:
         self._workspace = workspace
         self._suite = suite
         self.jobs = jobs
-        self._resting: deque[Worker] = deque()
+        # The last to rest is the first to be taken, as it is the readiest.
+        self._resting: list[Worker] = []
 
     def take(self) -> Worker:
         try:
-            return self._resting.popleft()
+            return self._resting.pop()
         except IndexError:
             return self.take_new()
 
@@ -71,6 +72,7 @@ class Pool:
                 if pending:
                     worker = self.take()
                     worker.on_idle = lambda: park(worker)
+                    worker.runner.wait_until_ready()
                     for item in _drain(pending):
                         results.put((work(worker, item),))
                         if worker in parked:

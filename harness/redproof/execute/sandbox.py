@@ -3,7 +3,7 @@
 import os
 import shutil
 import sys
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from threading import Event
@@ -34,7 +34,7 @@ class Sandbox:
         shutil.copytree(pristine, self.root, symlinks=True)
         self.temporary.mkdir()
         self._mirror_surroundings()
-        self._fresh = self._checkpoint = self._listing()
+        self._fresh = self.last_checkpoint = self._listing()
 
     def environment(self) -> dict[str, str]:
         if self._closing.is_set():
@@ -82,27 +82,27 @@ class Sandbox:
 
             fcntl.flock(self.lock, fcntl.LOCK_UN)
 
-    def end_processes(self, spared: int | None = None) -> None:
+    def end_processes(self, spared: Set[int] = frozenset()) -> None:
         janitor.end_processes(self.folder, spared)
 
     def checkpoint(self) -> None:
-        self._checkpoint = self._listing()
+        self.last_checkpoint = self._listing()
 
     def tidy(self) -> bool:
         """Go back to the checkpoint. False if that takes a file that the pristine copy does not have."""
         now = self._listing()
         differing = [
             path
-            for path in now.keys() | self._checkpoint
-            if now.get(path, 0) != self._checkpoint.get(path, 0)
+            for path in now.keys() | self.last_checkpoint
+            if now.get(path, 0) != self.last_checkpoint.get(path, 0)
         ]
         whole = True
         for path in sorted(differing):
             with suppress(NotADirectoryError):
                 janitor.remove(Path(path))
-            if path not in self._checkpoint:
+            if path not in self.last_checkpoint:
                 continue
-            if self._checkpoint[path] != self._fresh.get(path, 0):
+            if self.last_checkpoint[path] != self._fresh.get(path, 0):
                 whole = False
             elif self._fresh[path] is None:
                 os.makedirs(path)
@@ -110,8 +110,13 @@ class Sandbox:
                 shutil.copy2(self.pristine / Path(path).relative_to(self.root), path, follow_symlinks=False)
         return whole
 
+    def return_to(self, checkpoint: Listing) -> bool:
+        """Makes an earlier checkpoint the last one, and tidies if that is a change."""
+        is_current, self.last_checkpoint = checkpoint is self.last_checkpoint, checkpoint
+        return is_current or self.tidy()
+
     def reset(self) -> None:
-        self._checkpoint = self._fresh
+        self.last_checkpoint = self._fresh
         self.tidy()
 
     def _write(self, path: str, content: bytes) -> None:

@@ -55,6 +55,12 @@ class PostponedError(Exception):
 class Runner(Protocol):
     """Serves one worker, in one sandbox."""
 
+    def get_ready(self) -> None:
+        """Starts, and does not wait for, whatever can be done while another runner makes the survey."""
+
+    def wait_until_ready(self) -> None:
+        """Until then the runner may be reading its sandbox, so nothing else may use that."""
+
     def run(self, trial: Trial) -> Run: ...
 
     def close(self) -> None: ...

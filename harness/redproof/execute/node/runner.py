@@ -46,6 +46,12 @@ class NodeRunner:
         self._last_edited: set[str] = set()
         self._furnish()
 
+    def get_ready(self) -> None:
+        pass
+
+    def wait_until_ready(self) -> None:
+        pass
+
     def run(self, trial: Trial) -> Run:
         if trial.plain:
             return replace(self._run(trial.edits, None, warm=False), vouched=False)

@@ -34,6 +34,9 @@ class Effects:
         sys.dont_write_bytecode = False
 
         self.on_source_opened: Callable[[str], None] = lambda path: None
+        self.before_sharing: Callable[[], None] = lambda: None
+        # A native client takes its turn at the first test. Set, it does so as soon as it is imported.
+        self.shuns_native_clients = False
         self.may_write_to_project = True
         # Private paths written since the last `left_files`, and whether each was there before.
         self.written: dict[str, bool] = {}
@@ -94,6 +97,7 @@ class Effects:
         self.outings += 1
         if self.shared:
             return
+        self.before_sharing()
         self.shared = True
         if self._lock is not None:
             import fcntl
@@ -148,6 +152,8 @@ class Effects:
             self._spawning()
         elif name in _NATIVE_CLIENTS and (name in sys.modules or _is_installed(name)):
             self.has_native_client = True
+            if self.shuns_native_clients:
+                self.share()
 
     def _database_opened(self, database: Any) -> None:
         name = os.fsdecode(database)

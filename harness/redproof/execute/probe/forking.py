@@ -46,7 +46,6 @@ class Forking:
         return random.getstate() if self._seeded else None
 
     def enter_child(self) -> None:
-        os.setsid()
         if self._random_state:  # a fork reseeds, which is right only where the tests left it to chance
             random.setstate(self._random_state)
 

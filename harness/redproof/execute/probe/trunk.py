@@ -28,6 +28,7 @@ if sys.platform != "win32":
     import resource
 
 _FILE_SIZE_LIMIT = 2**31
+_RETREATED = 99
 
 
 class Trunk(Course):
@@ -46,9 +47,11 @@ class Trunk(Course):
         self.sleep = time.sleep = Sleep(journal)
         self._swapper = Swapper(places, effects)
         self._target: int | str | None = None
+        self._collected: list[str] = []
         self._snapshot: Snapshot | None = None
         self._is_snapshot_checked = False
         effects.on_source_opened = lambda path: self.course.source_opened(path)
+        effects.before_sharing = lambda: self.ended() if self.course is self else None
         if places.import_roots:
             children.pass_on(places.import_roots)
 
@@ -61,6 +64,7 @@ class Trunk(Course):
     def collected(self, names: list[str], as_surveyed: bool) -> None:
         if not as_surveyed:
             self.ended()
+        self._collected = names
 
     def wants(self, index: int) -> bool:
         if index == self._target:
@@ -80,15 +84,18 @@ class Trunk(Course):
         self.ended()
 
     def ended(self) -> None:
-        """The trunk did not repeat the survey, so it is no use as a trunk."""
+        """It did not repeat the survey, or is about to do what no fork can undo, so it is no use."""
         os._exit(1)
 
     def serve(self) -> None:
         """Follows orders. Returns when told to move on, and in each fork."""
-        self._target = None
         gc.collect(1)
         await_threads()
-        self._reply(paused=self._can_fork(), wrote=self.effects.wrote)
+        if self._target is not None:
+            unforeseen = None if self.names else self._collected
+            self._reply(paused=self._can_fork(), wrote=self.effects.wrote, pid=os.getpid(), names=unforeseen)
+        self._target = None
+        self.effects.shuns_native_clients = False
         self.effects.wrote = False
         self.effects.footprint.start_afresh()
         self.effects.files_read.clear()
@@ -101,17 +108,31 @@ class Trunk(Course):
                 self._reply(outlines={path: outline(path) for path in order["outline"]})
             elif "compare" in order:
                 self._reply(alike=self._swaps(order["compare"]) is not None)
+            elif "retreat" in order:
+                os._exit(_RETREATED)
             elif "advance" in order:
-                self._target = order["advance"]
-                self._is_snapshot_checked = False
-                self._swapper.forget_holders()
-                return
+                if self._advance(order):
+                    return
             elif self._branch(order):
                 return
         os._exit(0)
 
     def _can_fork(self) -> bool:
         return not self.effects.shared and self.forking.is_safe()
+
+    def _advance(self, order: dict[str, Any]) -> bool:
+        """False in a process that has stayed behind, once the one that went on has retreated."""
+        if order["keep"] and (child := self._fork()):
+            if self._wait_for(child) != _RETREATED:
+                self.ended()
+            self._reply(returned=True)
+            return False
+        self.journal.note(pid=os.getpid())
+        self.effects.shuns_native_clients = order.get("wary", False)
+        self._target = order["advance"]
+        self._is_snapshot_checked = False
+        self._swapper.forget_holders()
+        return True
 
     def _branch(self, order: dict[str, Any]) -> bool:
         """True in the process that is to run the order."""
@@ -123,21 +144,25 @@ class Trunk(Course):
             if not self._snapshot or self._snapshot.has_changed():
                 self._snapshot = self._new_snapshot()
             self._is_snapshot_checked = True
-        if order["plain"]:
+        if order["plain"] or not (child := self._fork()):
             self._become(order, swaps)
             return True
-        self.forking.prepare()
-        child = self.effects.fork()
-        if not child:
-            self.forking.enter_child()
-            self._become(order, swaps)
-            return True
-        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        status = self._wait_for(child)
         with suppress(OSError):
             os.killpg(child, signal.SIGKILL)
-        self.forking.drop_captured_output()
         self._reply(status=status)
         return False
+
+    def _fork(self) -> int:
+        self.forking.prepare()
+        if not (child := self.effects.fork()):
+            self.forking.enter_child()
+        return child
+
+    def _wait_for(self, child: int) -> int:
+        status = os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+        self.forking.drop_captured_output()
+        return status
 
     def _swaps(self, changes: list[dict[str, Any]]) -> Swaps | None:
         try:
@@ -148,10 +173,12 @@ class Trunk(Course):
     def _become(self, order: dict[str, Any], swaps: Swaps) -> None:
         self._orders.close()
         self._replies.close()
-        self.journal.note(pid=os.getpid())
         if order["plain"]:
             time.sleep = self.sleep.really
-        elif order.get("sleep_limit"):
+        else:
+            os.setsid()
+        self.journal.note(pid=os.getpid())
+        if order.get("sleep_limit") and not order["plain"]:
             self.sleep.allow_skipping(self._can_fork, order["sleep_limit"])
         if "survey" in order:
             from .survey import Survey

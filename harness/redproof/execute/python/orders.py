@@ -3,12 +3,12 @@
 from typing import Any
 
 from redproof.execute.python.knowledge import Knowledge
-from redproof.execute.python.routes import START, Route
+from redproof.execute.python.routes import Route
 from redproof.execute.trials import Trial
 
 
 def briefing(known: Knowledge) -> dict[str, Any]:
-    """What a trunk must know before it leaves its start."""
+    """What a trunk must know before it runs or forks for any test."""
     return {"names": known.survey.names, "patterns": known.survey.patterns}
 
 
@@ -29,4 +29,4 @@ def order_for(trial: Trial, route: Route, known: Knowledge) -> dict[str, Any]:
         "watch_from_here": is_collected and begins_at_the_mutant and not route.short,
         "defer_items": runs_all_in_turn and isinstance(route.point, str) and known.survey.deferrable,
         "may_write_to_project": known.survey.wrote_to_project,
-    } | (briefing(known) if route.point in (None, START) else {})
+    }

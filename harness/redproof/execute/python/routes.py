@@ -47,6 +47,13 @@ class Planner:
     def place(self, point: Point | None) -> int:
         return -1 if point is None else self._places[point]
 
+    def stops(self, start: Point, end: Point) -> list[Point]:
+        """A trunk pauses at the end of collection too, so that it can come back there."""
+        passes_collection = isinstance(end, int) and self.place(start) < self._places[0] < self.place(end)
+        if passes_collection and self._forkable[self._places[0]]:
+            return [0, end]
+        return [] if start == end else [end]
+
     def distrust(self, point: Point, last_good: Point) -> None:
         """The trunk did not get to `point` as the survey did."""
         first_bad = last_good + 1 if isinstance(last_good, int) else 0 if isinstance(point, int) else point

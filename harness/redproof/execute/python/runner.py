@@ -15,6 +15,7 @@ from redproof.execute.python.orders import briefing, order_for
 from redproof.execute.python.outcomes import Ending
 from redproof.execute.python.routes import START, Point, Route
 from redproof.execute.python.session import Session, kill
+from redproof.execute.python.trunk import Trunk, Watch
 from redproof.execute.sandbox import Sandbox
 from redproof.execute.trials import PostponedError, Run, Trial
 from redproof.execute.watchdog import Watchdog, time_limit
@@ -37,16 +38,21 @@ class PytestRunner:
         on_idle: Callable[[], None],
     ) -> None:
         self.sandbox = sandbox
-        self._start = partial(Session, sandbox, interpreter, args)
+        self._trunk = Trunk(sandbox, partial(Session, sandbox, interpreter, args))
         self._knowledge = knowledge
         self._on_idle = on_idle
-        self._trunk: Session | None = self._start()
-        self._point: Point = START
         self.output = ""
 
     def ask(self, order: dict[str, Any]) -> dict[str, Any]:
         """A question that the trunk can answer wherever it is."""
-        return self._any_trunk().ask(order) or {}
+        return self._trunk.session.ask(order) or {}
+
+    def get_ready(self) -> None:
+        if hasattr(os, "fork"):
+            self._trunk.start_collecting()
+
+    def wait_until_ready(self) -> None:
+        self._trunk.finish_collecting(self._knowledge().survey.names, self._watch())
 
     def survey(self) -> tuple[Journal, int | None]:
         """There is no time limit, as nothing is known yet of how long the suite takes."""
@@ -90,9 +96,7 @@ class PytestRunner:
         )
 
     def close(self) -> None:
-        if self._trunk:
-            self._trunk.close()
-        self._trunk, self._point = None, START
+        self._trunk.close()
 
     def _attempt(self, trial: Trial, route: Route) -> Ending:
         known, is_short = self._knowledge(), bool(route.short or trial.members)
@@ -112,46 +116,27 @@ class PytestRunner:
         self._knowledge().planner.needs_import(trial.mutant)
         raise PostponedError
 
-    def _any_trunk(self) -> Session:
-        if not self._trunk:
-            self.sandbox.reset()
-            self._trunk = self._start()
-        return self._trunk
-
     def _go_to(self, point: Point) -> bool:
-        known = self._knowledge()
-        if known.planner.place(point) < known.planner.place(self._point):
-            self.close()
-        trunk = self._any_trunk()
-        if point == self._point:
-            return True
-        journal, watch = Journal(trunk.journal_file), self._watch(trunk.pid)
-
-        def on_wait() -> None:
-            if watch(journal):
-                kill(trunk.pid)
-
-        reply = trunk.ask({"advance": point} | (briefing(known) if self._point == START else {}), on_wait)
-        if not reply or not reply["paused"]:
-            journal.catch_up()
-            passed = [event.forkable_before for event in journal.events if event.forkable_before is not None]
-            known.planner.distrust(point, last_good=passed[-1] if passed else self._point)
-            self.close()
-            self.sandbox.end_processes()
-            self.sandbox.end_turn()
-            return False
-        if reply["wrote"]:
-            self.sandbox.checkpoint()
-        self._point = point
+        planner, trunk = self._knowledge().planner, self._trunk
+        while planner.place(point) < planner.place(trunk.point):
+            trunk.retreat()
+        for stop in planner.stops(trunk.point, point):
+            if not trunk.advance(stop, self._briefing(), self._watch()):
+                planner.distrust(stop, trunk.last_good)
+                return False
         return True
 
-    def _follow(
-        self, order: dict[str, Any], edits: Sequence[Edit], watch: Callable[[Journal], str]
-    ) -> Ending:
+    def _briefing(self) -> dict[str, Any]:
+        was_briefed, self._trunk.is_briefed = self._trunk.is_briefed, True
+        return {} if was_briefed else briefing(self._knowledge())
+
+    def _follow(self, order: dict[str, Any], edits: Sequence[Edit], watch: Watch) -> Ending:
         is_plain = order["plain"] or not hasattr(os, "fork")
-        if is_plain and (self._point != START or edits):  # even pytest's own imports may be of edited files
+        # Even pytest's own imports may be of edited files.
+        if is_plain and (self._trunk.point != START or edits):
             self.close()
-            self.sandbox.reset()
+        if "changes" in order:
+            order |= self._briefing()
         hang, reply = "", None
 
         def on_wait() -> None:
@@ -159,10 +144,7 @@ class PytestRunner:
             if not hang and (hang := watch(journal)):
                 kill(journal.pid)
 
-        if not is_plain:
-            self._any_trunk()
-        with self.sandbox.mutated(edits):
-            session = self._trunk = self._trunk or self._start()
+        with self._trunk.seeing(edits) as session:
             journal = Journal(session.journal_file)
             if is_plain:
                 reply = {"status": session.run_itself(order | {"plain": True}, on_wait)}
@@ -170,40 +152,38 @@ class PytestRunner:
                 reply = session.ask(order, on_wait)
         journal.catch_up()
         self.output = session.output() if not journal.complete or "survey" in order else ""
-        self._clear_up(
-            session, journal, keep_trunk=bool(reply) and not is_plain, thorough=not journal.complete
-        )
+        session.drop_output()
+        self._clear_up(journal, keep_trunk=bool(reply) and not is_plain)
         status = reply.get("status", 0) if reply else None
         return Ending(journal, status, hang, unswappable=bool(reply and reply.get("unswappable")))
 
-    def _clear_up(self, session: Session, journal: Journal, *, keep_trunk: bool, thorough: bool) -> None:
+    def _clear_up(self, journal: Journal, *, keep_trunk: bool) -> None:
         if journal.spawned or not keep_trunk:
-            self.sandbox.end_processes(spared=session.pid if keep_trunk else None)
+            self.sandbox.end_processes(spared=self._trunk.pids if keep_trunk else set())
         if journal.shared or journal.queued:
             self.sandbox.end_turn()
-        session.drop_output()
-        may_have_written = journal.wrote or journal.spawned or thorough
+        may_have_written = journal.wrote or journal.spawned or not journal.complete
         if not keep_trunk or (may_have_written and not self.sandbox.tidy()):
             self.close()
 
     def _is_looping(self, pid: int) -> bool:
-        return bool(self._trunk and may_be_endless(self._trunk.stacks_of(pid), self.sandbox.root))
+        return may_be_endless(self._trunk.session.stacks_of(pid), self.sandbox.root)
 
-    def _watch(self, pid: int = 0, *, is_short: bool = False) -> Callable[[Journal], str]:
+    def _watch(self, *, is_short: bool = False) -> Watch:
         survey = self._knowledge().survey
         timeout = self.sandbox.project.settings.timeout * (_SHORT_RUN_PATIENCE if is_short else 1)
         watchdog = Watchdog(timeout, survey.memory, self._is_looping)
 
         def complaint(journal: Journal) -> str:
             journal.catch_up()
-            if journal.queued or not (pid or journal.pid):
+            if journal.queued or not journal.pid:
                 return ""
             current = journal.started[-1] if journal.started else None
             if isinstance(current, int) and not journal.complete:
                 usual = survey.steps[current + 1].seconds
             else:
                 usual = _START_UP_SECONDS + survey.longest_seconds
-            said = watchdog.complaint(pid or journal.pid, journal.size, usual, alone=not journal.shared)
+            said = watchdog.complaint(journal.pid, journal.size, usual, alone=not journal.shared)
             if watchdog.is_idle and not journal.shared:
                 self._on_idle()
             return said

@@ -47,15 +47,29 @@ class Session:
                 pass_fds=[] if sandbox.lock is None else [sandbox.lock],
             )
         self.pid = self._process.pid
-        self._greeted = False
 
     def ask(self, order: dict[str, Any], on_wait: Callable[[], None] = lambda: None) -> dict[str, Any] | None:
         """None if the process has ended. `on_wait` is called now and then until it replies."""
-        return self._reply(on_wait) if self._send(order) else None
+        self.tell(order)
+        return self.hear(on_wait)
+
+    def tell(self, order: dict[str, Any]) -> None:
+        assert self._process.stdin
+        with suppress(OSError):  # it has ended, as `hear` will say
+            self._process.stdin.write(msgspec.json.encode(order) + b"\n")
+            self._process.stdin.flush()
+
+    def hear(self, on_wait: Callable[[], None]) -> dict[str, Any] | None:
+        replies = self._process.stdout
+        assert replies
+        while sys.platform != "win32" and not select.select([replies], [], [], POLL_SECONDS)[0]:
+            on_wait()
+        line = replies.readline()
+        return msgspec.json.decode(line, type=dict[str, Any]) if line else None
 
     def run_itself(self, order: dict[str, Any], on_wait: Callable[[], None]) -> int:
         """The process follows the order with no fork, and ends. Returns its exit status."""
-        self._send(order)
+        self.tell(order)
         while True:
             try:
                 return self._process.wait(POLL_SECONDS)
@@ -83,26 +97,6 @@ class Session:
             kill(self.pid)
         with suppress(OSError), self._process:
             pass
-
-    def _send(self, order: dict[str, Any]) -> bool:
-        assert self._process.stdin
-        if not self._greeted:
-            self._greeted = True
-            self._reply(lambda: None)
-        try:
-            self._process.stdin.write(msgspec.json.encode(order) + b"\n")
-            self._process.stdin.flush()
-        except OSError:
-            return False
-        return True
-
-    def _reply(self, on_wait: Callable[[], None]) -> dict[str, Any] | None:
-        replies = self._process.stdout
-        assert replies
-        while sys.platform != "win32" and not select.select([replies], [], [], POLL_SECONDS)[0]:
-            on_wait()
-        line = replies.readline()
-        return msgspec.json.decode(line, type=dict[str, Any]) if line else None
 
 
 def kill(leader: int) -> None:
