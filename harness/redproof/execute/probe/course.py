@@ -77,6 +77,7 @@ class Trial(Course):
     def collected(self, names: list[str], as_surveyed: bool) -> None:
         if not as_surveyed:
             self._all_from, self._last = 0, None
+            self._order["self_contained"] = ()
         self._stopped |= self._last == -1
 
     def wants(self, index: int) -> bool:
@@ -87,6 +88,7 @@ class Trial(Course):
                 self._snapshot = self._snapshot or self._take_snapshot()
         if self.effects.has_native_client:
             self.effects.share()
+        self.effects.trusts_pythons = index in self._order["self_contained"]
         return True
 
     def finished(self, index: int, item: Any, changed_fixtures: bool) -> None:

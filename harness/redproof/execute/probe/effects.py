@@ -46,6 +46,11 @@ class Effects:
         self.spawned = False
         # How often the tests have started a process or used something shared.
         self.outings = 0
+        # How many of those outings started this same Python, and whether that can do without a turn.
+        self.pythons_started = 0
+        self.trusts_pythons = False
+        self._has_turn = False
+        self._announced: object = None
         self.has_native_client = False
         # Module code as it was really run, and files whose code objects were copied.
         self.executed: dict[str, list[CodeType]] = {}
@@ -62,7 +67,7 @@ class Effects:
             "socket.bind": self._binding,
             "socket.connect": self._connecting,
             "socket.sendto": self._connecting,
-            "subprocess.Popen": self._starting,
+            "subprocess.Popen": self._starting_subprocess,
             "os.posix_spawn": self._starting,
             "os.rename": lambda old, new, *_: self._changing(old, new),
             "os.link": lambda old, new, *_: self._changing(new),
@@ -72,7 +77,9 @@ class Effects:
             "os.mkdir": self._making_folder,
         }
         handlers |= dict.fromkeys(("os.remove", "os.rmdir", "os.chmod"), self._changing_entry)
-        handlers |= dict.fromkeys(("os.system", "os.fork", "os.forkpty", "os.spawn"), self._spawning)
+        handlers |= dict.fromkeys(
+            ("os.system", "os.fork", "os.forkpty", "os.spawn", "os.exec"), self._spawning
+        )
         self._handlers = handlers
 
         def audit(event: str, args: tuple[Any, ...]) -> None:
@@ -92,14 +99,14 @@ class Effects:
         finally:
             self._handlers["os.fork"] = handler
 
-    def share(self) -> None:
+    def share(self, *, needs_turn: bool = True) -> None:
         """Wait for the sole use of whatever the workers have in common, and keep it for this run."""
         self.outings += 1
-        if self.shared:
+        if self._has_turn:
             return
         self.before_sharing()
-        self.shared = True
-        if self._lock is not None:
+        self.shared, self._has_turn = True, needs_turn
+        if needs_turn and self._lock is not None:
             import fcntl
 
             self._journal.note(queued=True)
@@ -213,12 +220,23 @@ class Effects:
         else:
             self._changing(address)
 
-    def _starting(self, program: Any, *_: object) -> None:
-        if program is None or os.path.basename(os.fsdecode(program)) not in _INERT_PROGRAMS:
+    def _starting_subprocess(self, program: Any, arguments: object, *_: object) -> None:
+        self._starting(program, arguments)
+        self._announced = arguments
+
+    def _starting(self, program: Any, arguments: object, *_: object) -> None:
+        announced, self._announced = self._announced, None
+        if arguments is announced:  # `Popen` may go on to call `posix_spawn`
+            return
+        name = "" if program is None else os.fsdecode(program)
+        if name == sys.executable:
+            self.pythons_started += 1
+            self._spawning(needs_turn=not self.trusts_pythons)
+        elif os.path.basename(name) not in _INERT_PROGRAMS:
             self._spawning()
 
-    def _spawning(self, *_: object) -> None:
-        self.share()
+    def _spawning(self, *_: object, needs_turn: bool = True) -> None:
+        self.share(needs_turn=needs_turn)
         if not self.spawned:
             self.spawned = True
             self._journal.note(spawned=True)

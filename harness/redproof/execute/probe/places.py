@@ -6,6 +6,7 @@ from typing import Any
 
 class Places:
     def __init__(self, setup: dict[str, Any]) -> None:
+        self.setup = setup
         self.copy = os.getcwd() + os.sep
         self.private: str = setup["private"] + os.sep
         self.pristine: str = setup["pristine"] + os.sep

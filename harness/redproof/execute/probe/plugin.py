@@ -185,6 +185,7 @@ class Plugin:
         self._trunk.effects.note_what_was_used()
         may_hang_at_exit = sum(not thread.daemon for thread in threading.enumerate()) > 1
         if course.may_exit_abruptly() and (course.has_red or not may_hang_at_exit):
+            course.ended()
             os._exit(int(course.has_red))
 
 

@@ -2,17 +2,16 @@
 
 import linecache
 import os
-import shutil
 import sys
 import time
 from collections.abc import Callable
-from contextlib import suppress
 from time import process_time
 from typing import Any
 
 from _pytest.assertion import rewrite
 
-from . import children, patterns, sitecustomize
+from . import patterns
+from .children import Children
 from .course import Course
 from .effects import Effects
 from .forking import Forking, has_native_threads, has_threads
@@ -24,8 +23,8 @@ from .tracer import new_tracer
 # Looking up source text on someone's behalf, and looking at it only to import or to show it.
 _GO_BETWEENS = ("redproof_probe", "linecache", "tokenize", "inspect", "pathlib", "codecs")
 _BYSTANDERS = ("importlib._", "_frozen_importlib", "_pytest", "doctest", "traceback", "warnings", "_py_warn")
-# Watching state may take this many seconds, and beyond that this share of the tests' own time.
-_WATCH_ALLOWANCE = 0.2
+# Watching state may take this many seconds. It goes on only while a look costs this share of a usual test.
+_WATCH_ALLOWANCE = 0.4
 _WATCH_SHARE = 0.3
 
 
@@ -45,19 +44,18 @@ class Survey(Course):
         self._sources = set(sources)
         self._take_snapshot = snapshot
         self._snapshot: Snapshot | None = None
-        self._watch_budget = _WATCH_ALLOWANCE
-        self._watch_seconds = 0.0
+        self._allowance = _WATCH_ALLOWANCE
+        self._longest_look = self._last_look = self._test_seconds = 0.0
         self._opened: set[str] = set()
         self._read: set[str] = set()
         self._collecting = True
         self._outings = 0
-        self._child_lines_read = 0
         self._clock = time.perf_counter
         self._started = self._clock()
         self._tracer = new_tracer(places, self._sources)
         rewrite.rewrite_asserts = self._tracer.sparing(rewrite.rewrite_asserts)
         effects.listen("sys.settrace", self._tracer.on_settrace)
-        self._trace_children()
+        self._children = Children(places, effects)
         journal.note(preloaded=list(filter(None, map(places.relative, _loaded_files()))))
         self._tracer.start()
 
@@ -74,11 +72,13 @@ class Survey(Course):
     def collected(self, names: list[str], as_surveyed: bool) -> None:
         self._collecting = False
         self.journal.note(names=names, step=self._close_step(leaves_state=True))
+        self._test_seconds = 0.0
 
     def wants(self, index: int) -> bool:
         if self.effects.has_native_client:
             self.effects.share()
-        if not self._snapshot and self._watch_budget > 0 and not self.effects.shared:
+        is_affordable = self._allowance > 0 or self._last_look * index <= self._test_seconds * _WATCH_SHARE
+        if not self._snapshot and is_affordable and not self.effects.shared:
             self._snapshot = self._watching(self._take_snapshot)
         linecache.clearcache()  # or a second reader of a file would go unseen
         self._started = self._clock()
@@ -87,6 +87,9 @@ class Survey(Course):
 
     def finished(self, index: int, item: Any, changed_fixtures: bool) -> None:
         self.journal.note(step=self._close_step(changed_fixtures))
+
+    def may_exit_abruptly(self) -> bool:
+        return not self.effects.shared
 
     def ended(self) -> None:
         self._tracer.pause()
@@ -97,13 +100,13 @@ class Survey(Course):
             wrote_to_project=self.effects.wrote_to_project,
             memory=_peak_memory(),
             patterns=patterns.compiled_so_far(),
-            watch_seconds=self._watch_seconds,
+            watch_seconds=self._longest_look,
         )
 
     def _close_step(self, leaves_state: bool) -> dict[str, Any]:
         traced = self._tracer.pause()
         seconds = self._clock() - self._started
-        self._watch_budget += seconds * _WATCH_SHARE
+        self._test_seconds += seconds
         leaves_state |= self.effects.left_files() or self.effects.shared or has_threads()
         if leaves_state or not self._snapshot or self._watching(self._snapshot.has_changed):
             self._snapshot = None
@@ -113,9 +116,11 @@ class Survey(Course):
         may_have_used_a_child = self.effects.spawned and (
             outings != self._outings or not self._forking.is_safe()
         )
+        lines = self._tracer.take_lines()
         return {
             "seconds": seconds,
-            "lines": self._lines_run(),
+            "lines": lines,
+            "self_contained": self._children.add_to(lines) and self._forking.is_safe(),
             "read": sorted(read),
             "doubles": self._tracer.doubles.take(),
             "opaque": may_have_used_a_child or not traced or has_native_threads(),
@@ -127,35 +132,14 @@ class Survey(Course):
     def _watching(self, look: Callable[[], Any]) -> Any:
         started = process_time()
         seen = look()
-        spent = process_time() - started
-        self._watch_budget -= spent
-        self._watch_seconds = max(self._watch_seconds, spent)
+        self._last_look = process_time() - started
+        self._allowance -= self._last_look
+        self._longest_look = max(self._longest_look, self._last_look)
         return seen
 
     def _is_forkable(self) -> bool:
         # What the suite has done outside, a fork cannot undo for its next sibling.
         return not self.effects.shared and self._forking.is_safe()
-
-    def _trace_children(self) -> None:
-        folder = os.path.join(self._places.private, "site")
-        os.makedirs(folder, exist_ok=True)
-        shutil.copy(sitecustomize.__file__, folder)
-        self.effects.written.clear()
-        children.pass_on([folder])
-        if hasattr(os, "register_at_fork"):
-            os.register_at_fork(after_in_child=lambda: sitecustomize.record_lines(self._places.private))
-
-    def _lines_run(self) -> dict[str, list[int]]:
-        lines = self._tracer.take_lines()
-        if self.effects.spawned:
-            with suppress(FileNotFoundError), open(self._places.private + sitecustomize.LOG, "rb") as log:
-                log.seek(self._child_lines_read)
-                for entry in log:
-                    line, _, filename = entry.rstrip(b"\n").partition(b" ")
-                    if path := self._places.of_code(os.fsdecode(filename)):
-                        lines.setdefault(path, []).append(int(line))
-                self._child_lines_read = log.tell()
-        return lines
 
 
 def _loaded_files() -> list[str]:

@@ -19,6 +19,8 @@ class Step(Record, frozen=True, kw_only=True):
     # It may have run code out of our sight, as in another process.
     opaque: bool
     shared: bool
+    # The Pythons that it starts have ended, and used nothing that is shared.
+    self_contained: bool
     # It leaves something behind that a later test could find.
     carrier: bool
     forkable_after: bool

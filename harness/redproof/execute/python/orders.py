@@ -28,5 +28,6 @@ def order_for(trial: Trial, route: Route, known: Knowledge) -> dict[str, Any]:
         "watch": not route.short,
         "watch_from_here": is_collected and begins_at_the_mutant and not route.short,
         "defer_items": runs_all_in_turn and isinstance(route.point, str) and known.survey.deferrable,
+        "self_contained": () if trial.plain else known.planner.self_contained(trial.mutant),
         "may_write_to_project": known.survey.wrote_to_project,
     }

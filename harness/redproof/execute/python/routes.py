@@ -156,6 +156,11 @@ class Planner:
     def affected(self, mutant: Mutant) -> int:
         return self._seen_to_run(mutant) | self._survey.opaque
 
+    def self_contained(self, mutant: Mutant | None) -> tuple[int, ...]:
+        """The tests whose children use nothing shared, and do so whether or not the mutant is there."""
+        steps = self._survey.self_contained
+        return tuple(tests_in(steps & ~self._seen_to_run(mutant) if steps and mutant else steps))
+
     def _seen_to_run(self, mutant: Mutant) -> int:
         survey, steps = self._survey, 0
         for edit in (*mutant.edits, *mutant.twin):

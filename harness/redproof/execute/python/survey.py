@@ -31,6 +31,7 @@ class Survey:
         # Sets of steps, as bits.
         self.opaque = self._where(step.opaque for step in self.steps)
         self.shared = self._where(step.shared for step in self.steps)
+        self.self_contained = self._where(step.self_contained for step in self.steps)
         self.carriers = self._where(step.carrier for step in self.steps[:-1])  # nothing follows the last
         if any(name in path for path in self.loaded for name in _TRANSLATORS):
             self.opaque = self.everything
@@ -43,6 +44,7 @@ class Survey:
     def distrust(self) -> None:
         """Gives up on skipping tests and on forking late, for a suite that the survey could not follow."""
         self.opaque = self.carriers = self.everything
+        self.self_contained = 0
 
     def running(self, path: str, first: int, last: int) -> int:
         """The steps that run any of these lines."""
