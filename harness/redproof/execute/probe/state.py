@@ -1,6 +1,8 @@
 """Notices when tests leave anything changed in memory for later tests to find."""
 
+import _thread
 import abc
+import functools
 import gc
 import io
 import itertools
@@ -29,9 +31,25 @@ _NEVER_ENTERED = (
 _CLASS_NAMESPACE = vars(type)["__dict__"].__get__
 _COUNTERS = (itertools.count, type(itertools.count().__next__))
 _CONTAINERS = {dict, list, set, deque}
+# What these refer to is watched, but they themselves cannot change.
+_FROZEN = {
+    tuple,
+    frozenset,
+    types.MethodType,
+    types.BuiltinFunctionType,
+    types.GetSetDescriptorType,
+    types.MemberDescriptorType,
+    types.MethodDescriptorType,
+    types.WrapperDescriptorType,
+    types.GenericAlias,
+    types.UnionType,
+}
+_MEMO = type(functools.cache(len))
 _MACHINERY = {"_pytest", "pytest", "pluggy", "redproof_probe", "__main__"}
 # Standard modules whose state is a cache that no test can tell from its absence, or is pytest's to reset.
 _FORGETFUL = {"re", "typing", "sys", "linecache", "warnings", "threading", "tempfile", "random", "inspect"}
+# Modules whose memoized functions only parse or fold their arguments.
+_PURELY_MEMOIZED = ("fakeredis._command_args_parsing", "fakeredis._helpers")
 
 # Objects that keep their state in C, where the collector does not see it.
 _READERS: dict[str, Callable[[Any], object]] = {
@@ -127,13 +145,15 @@ class Snapshot:
                 fresh.append(each)
                 if reader:
                     self._opaque.append((reader, each))
-            self._objects.extend(fresh)
+            self._objects.extend(each for each in fresh if type(each) not in _FROZEN)
             layer = gc.get_referents(*fresh)
 
 
 def _is_same_constant(new: object, old: object) -> bool:
     if type(new) is tuple and type(old) is tuple:
         return len(new) == len(old) and all(map(_is_same_constant, new, old))
+    if type(new) is type(old) is _thread.LockType:  # libraries renew theirs after a fork
+        return not (new.locked() or old.locked())
     return new is old or (type(new) is type(old) and type(new) in _ATOMS and new == old)
 
 
@@ -200,6 +220,8 @@ def _noise(namespaces: list[dict[str, Any]]) -> Iterable[object]:
         getattr(os.environ, "_data", None),
         getattr(random, "_inst", None),
     )  # compared by value instead
+    for name in _PURELY_MEMOIZED:
+        yield from (each for each in namespace_of(sys.modules.get(name)).values() if type(each) is _MEMO)
     if logging := sys.modules.get("logging"):
         for logger in (logging.root, *logging.root.manager.loggerDict.values()):
             yield getattr(logger, "_cache", None)
