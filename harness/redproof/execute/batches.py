@@ -36,9 +36,11 @@ class Batch:
             run = runner.run(Trial(mutant=together, edits=edits, members=tuple(self.members), until=until))
         except PostponedError:
             return set()
-        red = {failure.test for failure in run.red} - examiner.unsteady
+        red = {failure.test for failure in run.red} - examiner.steadiness.unsteady
+        examiner.steadiness.is_in_doubt |= not expected.isdisjoint(run.passed)
         if not run.complete or not red <= self._taken:
             return set()
+        examiner.steadiness.witness(run)
         return {mutant for mutant, evidence in self.members.items() if _agrees(evidence, red)}
 
 

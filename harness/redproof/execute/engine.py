@@ -1,6 +1,5 @@
 """Takes mutants through a suite and the checks, and yields the evidence on each."""
 
-import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import Future, wait
 from contextlib import closing, suppress
@@ -12,7 +11,7 @@ from redproof.execute.docket import Docket
 from redproof.execute.examination import Examiner
 from redproof.execute.pool import Pool, Worker
 from redproof.execute.sandbox import ClosingError
-from redproof.execute.steadiness import unsteady_tests
+from redproof.execute.steadiness import Steadiness
 from redproof.execute.trials import Incremental, Memory, Suite
 from redproof.execute.workspace import Workspace
 from redproof.model import Mutant
@@ -25,10 +24,10 @@ class Engine:
 
     def __init__(self, workspace: Workspace, suite: Suite, checks: Checks, jobs: int) -> None:
         self.suite = suite
-        self.unsteady: set[str] = set()
+        self._steadiness = Steadiness()
+        self.unsteady = self._steadiness.unsteady
         self.checks = checks
         self._pool = Pool(workspace, suite, jobs)
-        self._began = time.monotonic()
         self._surveyor: Future[Worker] = Future()
         self._workspace = workspace
         self._memory: Memory | None = None
@@ -73,12 +72,12 @@ class Engine:
     def examine(
         self, mutants: Sequence[Mutant], *, full_matrix: bool, plain: bool = False
     ) -> Iterator[tuple[Mutant, Evidence]]:
-        examiner = Examiner(self.suite, self.unsteady, full_matrix=full_matrix, plain=plain)
+        examiner = Examiner(self.suite, self._steadiness, full_matrix=full_matrix, plain=plain)
         docket = Docket(self.suite, examiner, self.checks, None if plain else self._memory)
         return docket.settle(self._pool, mutants)
 
     def expose_unsteady_tests(self, evidence: Sequence[Evidence]) -> None:
-        self.unsteady |= unsteady_tests(self._pool, evidence, time.monotonic() - self._began)
+        self._steadiness.rerun_guards(self._pool, evidence)
 
     def close(self) -> None:
         self._pool.close()

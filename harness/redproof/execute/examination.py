@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from redproof.evidence import Evidence, is_echoed
+from redproof.execute.steadiness import Steadiness
 from redproof.execute.trials import Run, Runner, Suite, Trial, stops_at_red
 from redproof.model import GENERIC, Failure, Mutant
 
@@ -12,12 +13,11 @@ _GREEN_LISTED_FOR_GENERIC = 10
 
 
 class Examiner:
-    def __init__(self, suite: Suite, unsteady: set[str], *, full_matrix: bool, plain: bool) -> None:
-        """Adds to `unsteady` any test that it sees red on the unchanged code."""
+    def __init__(self, suite: Suite, steadiness: Steadiness, *, full_matrix: bool, plain: bool) -> None:
         self._suite = suite
         self._full_matrix = full_matrix
         self._plain = plain
-        self.unsteady = unsteady
+        self.steadiness = steadiness
 
     def examine(self, runner: Runner, mutant: Mutant, *, may_be_short: bool = False) -> Evidence:
         trial = Trial(
@@ -26,7 +26,7 @@ class Examiner:
             plain=self._plain,
             may_be_short=may_be_short,
             stop_at_red=self.stops_at_red(mutant),
-            disregarded=frozenset(self.unsteady),
+            disregarded=frozenset(self.steadiness.unsteady),
         )
         return self._evidence(runner, mutant, trial)
 
@@ -35,6 +35,7 @@ class Examiner:
 
     def _evidence(self, runner: Runner, mutant: Mutant, trial: Trial) -> Evidence:
         first = runner.run(trial)
+        self.steadiness.witness(first)
         trial = replace(trial, may_be_short=first.unconfirmed is not None)
         red = _outside(first.red, trial.disregarded)
         twin = Run()
@@ -42,7 +43,8 @@ class Examiner:
             twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
         if first.unconfirmed is not None and not (first.complete and twin.complete):
             return self._evidence(runner, mutant, replace(trial, may_be_short=False))
-        if not first.repeated and (once := [each for each in red if not is_echoed(each, twin.red)]):
+        will_repeat = first.repeated or first.unconfirmed is not None  # confirming it is a repeat
+        if not will_repeat and (once := [each for each in red if not is_echoed(each, twin.red)]):
             again = runner.run(replace(trial, until=_names(once)))
             red = _outside(red, _names(once) - _names(again.red))
 
@@ -58,7 +60,7 @@ class Examiner:
                     return self._evidence(runner, mutant, replace(trial, plain=True))
                 if not control.complete:
                     return Evidence(problem=f"the unchanged suite no longer finishes: {_cause(control)}")
-                self.unsteady |= broken
+                self.steadiness.unsteady |= broken
                 return self._evidence(runner, mutant, replace(trial, disregarded=trial.disregarded | broken))
 
         doubtful = _outside(first.red, _names(red))
