@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tarfile
@@ -81,3 +82,13 @@ def unpack_sdist(requirement, downloads, folder):
 
 def judged_in(report):
     return json.loads((report / "results.json").read_bytes())["mutants"]
+
+
+def committed_sample(project):
+    """A copy of the sample, as a repository with one commit."""
+    ignored = shutil.ignore_patterns("node_modules", ".redproof")
+    shutil.copytree(REPOSITORY / "sample_project", project, ignore=ignored)
+    git = ["git", "-C", project, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"]
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Sample"]):
+        subprocess.run([*git, *command], check=True)
+    return project

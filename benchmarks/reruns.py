@@ -1,11 +1,9 @@
-"""What the cache and `--since` save, and memory as the number of mutants grows."""
+"""What the cache saves, and memory as the number of mutants grows."""
 
-import shutil
-import subprocess
 import tempfile
 from pathlib import Path
 
-from measuring import REDPROOF, REPOSITORY, judged_in, measure
+from measuring import REDPROOF, committed_sample, judged_in, measure
 
 FUNCTION = """
 def price_{n}(amount, rate):
@@ -32,16 +30,11 @@ def edit(file, old, new):
 
 
 def sample(project):
-    shutil.copytree(
-        REPOSITORY / "sample_project", project, ignore=shutil.ignore_patterns("node_modules", ".redproof")
-    )
-    git = ["git", "-C", project, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"]
-    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Sample"]):
-        subprocess.run([*git, *command], check=True)
+    committed_sample(project)
     report("Sample, strict suite: cold", project)
     report("Nothing changed", project)
     edit(project / "answers/emails.py", "Here is your ticket", 'Here is your ticket" + "')
-    report("`--since`, one line changed, no cache", project, "--since", "HEAD", "--no-cache")
+    report("One function changed", project)
 
 
 def made_up(project, modules):
