@@ -69,6 +69,30 @@ def test_a_build_in_the_script_is_repeated(small):
     assert verdicts(audit(root, [colon(root), unbuildable])) == ["caught", "error"]
 
 
+GENERATOR = """
+    const fs = require("node:fs");
+    fs.writeFileSync(__dirname + "/index.js", "exports.isFresh = true;");
+    fs.writeFileSync(__dirname + "/../../../generated", "");
+"""
+GENERATE = "node node_modules/prisma/generate.js"
+
+
+@pytest.mark.parametrize("from_script", [True, False], ids=["a-step", "a-test"])
+def test_a_generator_writes_into_a_copy_of_the_packages(make, from_script):
+    name = "client" if from_script else "prisma"
+    generate, home = GENERATE.replace("prisma", name), f"node_modules/.pnpm/node_modules/{name}"
+    test = "" if from_script else f"require('node:child_process').execSync('{generate}');"
+    test += f"test('is fresh', () => expect(require('{name}').isFresh).toBe(true));"
+    files = {path: in_dialect("jest", text) for path, text in IDS.items()}
+    files |= {f"{home}/generate.js": GENERATOR, f"{home}/index.js": "", "tests/client.test.js": test}
+    root = make("jest", files | {"package.json": manifest(f"{generate} && jest" if from_script else "jest")})
+    (root / "node_modules" / name).symlink_to(f".pnpm/node_modules/{name}")
+    before = snapshot(root)
+
+    assert verdicts(audit(root, [colon(root)])) == ["caught"]
+    assert snapshot(root) == before
+
+
 def test_an_old_build_judges_nothing(small):
     root = small(IDS | {"dist/ids.js": IDS["src/ids.js"], "tests/ids.test.js": importing("../dist/ids.js")})
 

@@ -13,7 +13,7 @@ from redproof.execute.workspace import Workspace
 def start_engine(workspace: Workspace, python: str | None, args: Sequence[str], jobs: int) -> Engine:
     project = workspace.project
     if project.is_for_node:
-        return Engine(workspace, NodeSuite(project, args), Checks(project.settings.checks, None), jobs)
+        return Engine(workspace, NodeSuite(workspace, args), Checks(project.settings.checks, None), jobs)
     interpreter = Interpreter(project, python)
     checks = Checks(project.settings.checks, interpreter.program.parent)
     return Engine(workspace, PytestSuite(workspace, interpreter, args), checks, jobs)

@@ -12,6 +12,7 @@ from redproof.execute.node.outcomes import file_of, joined, relative, run_of
 from redproof.execute.node.reach import Reach
 from redproof.execute.node.script import Script
 from redproof.execute.node.session import Ending, Order, Session
+from redproof.execute.node.stores import Stores
 from redproof.execute.sandbox import Sandbox
 from redproof.execute.trials import Run, Trial
 from redproof.execute.watchdog import Watchdog
@@ -36,10 +37,13 @@ class Knowledge:
 
 
 class NodeRunner:
-    def __init__(self, sandbox: Sandbox, script: Script, args: Sequence[str], known: Knowledge) -> None:
+    def __init__(
+        self, sandbox: Sandbox, script: Script, stores: Stores, args: Sequence[str], known: Knowledge
+    ) -> None:
         self.sandbox = sandbox
         self._args = [sandbox.localised(arg) for arg in args]
         self._known = known
+        self._stores = stores
         self._desk = sandbox.folder / "desk"
         (self._desk / "cache").mkdir(parents=True)
         self._session = Session(sandbox, script, self._desk)
@@ -119,7 +123,7 @@ class NodeRunner:
         return known.reach.files(trial.mutant) if trial.mutant else None
 
     def _furnish(self) -> None:
-        link_modules(self.sandbox, self._desk)
+        link_modules(self.sandbox, self._stores, self._desk)
         self.sandbox.checkpoint()
 
     @contextmanager

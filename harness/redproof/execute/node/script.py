@@ -72,8 +72,7 @@ def _read_manifest(root: Path) -> Manifest:
 
 
 def _installed_frameworks(project: Project) -> list[str]:
-    folders = [*(project.root / package for package in packages(project)), *project.root.parents]
-    stores = [folder / "node_modules" for folder in folders if (folder / "node_modules").is_dir()]
+    stores = store_folders(project)
     if not stores:
         raise UsageError(
             f"{project.root} has no node_modules; install its packages first, as with `npm install`."
@@ -86,6 +85,11 @@ def _installed_frameworks(project: Project) -> list[str]:
             " other test frameworks are not supported"
         )
     return found
+
+
+def store_folders(project: Project) -> list[Path]:
+    folders = [*(project.root / package for package in packages(project)), *project.root.parents]
+    return [folder / "node_modules" for folder in folders if (folder / "node_modules").is_dir()]
 
 
 def packages(project: Project) -> list[Path]:

@@ -10,24 +10,26 @@ from redproof.execute.node.reach import Reach
 from redproof.execute.node.runner import Knowledge, NodeRunner
 from redproof.execute.node.script import Script
 from redproof.execute.node.session import Ending
+from redproof.execute.node.stores import Stores
 from redproof.execute.sandbox import Sandbox
 from redproof.execute.trials import Run, Runner
+from redproof.execute.workspace import Workspace
 from redproof.model import Mutant, Note, Test
-from redproof.project import Project
 
 _RED_TESTS_LISTED = 20
 
 
 class NodeSuite:
-    def __init__(self, project: Project, args: Sequence[str]) -> None:
-        self._script = Script(project)
+    def __init__(self, workspace: Workspace, args: Sequence[str]) -> None:
+        self._script = Script(workspace.project)
+        self._stores = Stores(workspace.project, self._script, workspace.folder / "packages")
         self._args = args
         self._known = Knowledge()
         self.tests: tuple[Test, ...] = ()
         self.notes: tuple[Note, ...] = ()
 
     def runner(self, sandbox: Sandbox, on_idle: Callable[[], None]) -> Runner:
-        return NodeRunner(sandbox, self._script, self._args, self._known)
+        return NodeRunner(sandbox, self._script, self._stores, self._args, self._known)
 
     def survey(self, runner: Runner) -> set[str]:
         assert isinstance(runner, NodeRunner)
