@@ -16,8 +16,9 @@ lint: .venv/dev.installed
 	cd sample_project && ../$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The committed demo report, and the README's picture of it. Needs chromium on PATH.
+# The schema of results.json, the committed demo report, and the README's picture of it. Needs chromium on PATH.
 reports: .venv/dev.installed
+	$(BIN)/python -c "from redproof.stored import results_schema; print(results_schema())" > docs/results.schema.json
 	rm -rf reports/demo
 	$(BIN)/redproof demo --out reports/demo
 	$(BIN)/python reports/picture.py

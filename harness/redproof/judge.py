@@ -1,5 +1,6 @@
 """Draws a verdict from evidence. Pure."""
 
+import re
 from collections.abc import Set
 
 from msgspec.structs import asdict
@@ -8,6 +9,11 @@ from redproof.evidence import Evidence, is_echoed
 from redproof.model import CHECK_PREFIX, REPLAY, Failure, Judged, Mutant, Verdict
 
 _BROKEN_IMPORTS = {"ImportError", "ModuleNotFoundError"}
+# How Python, its mocks and JavaScript say that a name is missing. A None that lacks one is another matter.
+_MISSING_NAME = re.compile(
+    r"(?:(?<!'NoneType' object )has no attribute|not have the attribute|unexpected keyword argument) '(\w+)'"
+    r"|([\w$]+)[)']? is not (?:a function|a constructor|defined)"
+)
 
 
 def judge(mutant: Mutant, evidence: Evidence, unsteady: Set[str] = frozenset()) -> Judged:
@@ -28,14 +34,17 @@ def judge(mutant: Mutant, evidence: Evidence, unsteady: Set[str] = frozenset()) 
 
 
 def _is_guard(mutant: Mutant, failure: Failure, evidence: Evidence) -> bool:
-    if failure.test in evidence.twin_untried or _only_breaks_an_import(mutant, failure):
+    if failure.test in evidence.twin_untried or _only_misses_a_name(mutant, failure):
         return False
     return not is_echoed(failure, evidence.twin_red)
 
 
-def _only_breaks_an_import(mutant: Mutant, failure: Failure) -> bool:
-    """Undoing a fix removes names. A test that cannot load without them says nothing about the bug."""
-    return mutant.defect == REPLAY and (failure.collecting or failure.exception in _BROKEN_IMPORTS)
+def _only_misses_a_name(mutant: Mutant, failure: Failure) -> bool:
+    """Undoing a fix removes names. A test that cannot run without them says nothing about the bug."""
+    if mutant.defect == REPLAY and (failure.collecting or failure.exception in _BROKEN_IMPORTS):
+        return True
+    missing = _MISSING_NAME.search(failure.message)
+    return missing is not None and (missing[1] or missing[2]) in mutant.lost_names
 
 
 def _verdict(
@@ -56,8 +65,8 @@ def _verdict(
         return Verdict.TIMEOUT, evidence.hang
     if evidence.twin_untried:
         return Verdict.ERROR, f"{evidence.twin_untried[0]} goes red, but did not finish on the twin"
-    if any(_only_breaks_an_import(mutant, failure) for failure in red_tests):
-        return Verdict.ERROR, "undoing the fix only breaks an import in the tests, which is not a guard"
+    if any(_only_misses_a_name(mutant, failure) for failure in red_tests):
+        return Verdict.ERROR, "the tests only miss a name that the fix added, which is not a guard"
     if red_tests:
         return Verdict.PINNED, ""
     if doubtful:

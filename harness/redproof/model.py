@@ -54,6 +54,8 @@ class Mutant(Record, frozen=True, kw_only=True):
     ignored: str | None = None
     # The name of the queue profile, for a mutant at an enqueue.
     library: str | None = None
+    # For an undone fix: the names that it takes out of a file altogether.
+    lost_names: tuple[str, ...] = ()
 
 
 class DefectClass(Record, frozen=True, kw_only=True):

@@ -89,5 +89,24 @@ def test_a_suppressed_mutant_is_ignored_whatever_was_seen():
 def test_an_undone_fix_that_only_breaks_an_import_has_no_guard(failure):
     judged = judge(mutant("replay"), Evidence(red=(failure,)))
     assert (judged.verdict, judged.guards) == ("error", ())
-    assert judged.reason == "undoing the fix only breaks an import in the tests, which is not a guard"
+    assert judged.reason == "the tests only miss a name that the fix added, which is not a guard"
     assert judge(mutant("replay"), Evidence(red=(failure, red("u")))).guards == ("u",)
+
+
+@pytest.mark.parametrize(
+    ("message", "verdict"),
+    [
+        ("'Cart' object has no attribute 'clamp'", "error"),
+        ("<class 'shop.Cart'> does not have the attribute 'clamp'", "error"),
+        ("total() got an unexpected keyword argument 'clamp'", "error"),
+        ("name 'clamp' is not defined", "error"),
+        ("(0 , _shop.clamp) is not a function", "error"),
+        ("clamp is not a constructor", "error"),
+        ("'NoneType' object has no attribute 'clamp'", "caught"),
+        ("'Cart' object has no attribute 'total'", "caught"),
+        ("unclamp is not a function", "caught"),
+    ],
+)
+def test_a_test_that_only_misses_a_name_of_the_fix_is_no_guard(message, verdict):
+    undone = mutant("replay", lost_names=("clamp",))
+    assert judge(undone, Evidence(red=(red(message=message),))).verdict == verdict

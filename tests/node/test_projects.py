@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from node.helpers import audit, mutant, snapshot, verdicts
+from node.helpers import audit, in_dialect, mutant, snapshot, verdicts
 from redproof.sources import decode, edited
 from sample.conftest import redis_url  # noqa: F401
 from support import SAMPLE, read_results, redproof
@@ -136,3 +136,18 @@ def test_a_patch_is_replayed_by_the_command(make):
 
     assert done.returncode == 0, done.stderr
     assert read_results(root)["mutants"][0]["guards"] == ["tests/strict.test.js::a refund > is accepted"]
+
+
+def test_a_test_that_only_calls_an_export_of_the_undone_fix_is_no_guard(small, framework):
+    clean = "export function clean(id) { return id; }\n"
+    test = 'import { clean } from "../src/ids.js";\ntest("cleans", () => expect(clean(1)).toBe(1));'
+    root = small({"src/ids.js": "export const prefix = 1;\n" + clean, "tests/ids.test.js": test})
+    (root / "before.js").write_text(in_dialect(framework, "export const prefix = 1;\n"))
+    labels = ["--label", "a/src/ids.js", "--label", "b/src/ids.js"]
+    patch = subprocess.run(["diff", "-u", *labels, "before.js", "src/ids.js"], cwd=root, capture_output=True)
+    (root / "fix.patch").write_bytes(patch.stdout)
+
+    redproof("replay", "fix.patch", cwd=root)
+
+    (judged,) = read_results(root)["mutants"]
+    assert (judged["verdict"], judged["lost_names"]) == ("error", ["clean", "function", "id", "return"])

@@ -137,7 +137,7 @@ def test_nothing_is_published_outside_github_actions(actions, tmp_path, capfd, m
 
 def test_the_published_schema_is_current_and_describes_the_results(tmp_path):
     published = json.loads((REPOSITORY / "docs/results.schema.json").read_text())
-    assert published == json.loads(results_schema()), "see docs/reports.md for the command that renews it"
+    assert published == json.loads(results_schema()), "`make reports` renews it"
     document = json.loads(msgspec.json.encode(ordinary()))
     jsonschema.validate(document, published)
     document["mutants"][0]["verdict"] = "killed"

@@ -1,5 +1,6 @@
 """Past fixes, each undone on today's files as one mutant."""
 
+import re
 from collections.abc import Sequence
 
 from redproof.discover.replay.definitions import function_at
@@ -7,8 +8,9 @@ from redproof.discover.replay.fixes import Fix, read_fix
 from redproof.discover.replay.undo import undo
 from redproof.model import DefectClass, Discovery, Edit, Mutant, Note
 from redproof.project import Project
-from redproof.sources import mutant_id
+from redproof.sources import decode, edited, mutant_id
 
+_NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 REPLAY_CLASS = DefectClass(
     name="replay",
     title="A fixed bug comes back",
@@ -46,4 +48,14 @@ def _mutant(project: Project, fix: Fix, edits: list[Edit]) -> Mutant:
         function=function_at(stored, line) if first.path.endswith(".py") else "",
         summary=f"undoes {fix.title}",
         edits=tuple(code_first),
+        lost_names=_lost_names(project, edits),
     )
+
+
+def _lost_names(project: Project, edits: list[Edit]) -> tuple[str, ...]:
+    lost: set[bytes] = set()
+    for path in {edit.path for edit in edits}:
+        stored = (project.root / path).read_bytes()
+        undone = edited(decode(path, stored), [edit for edit in edits if edit.path == path])
+        lost |= set(_NAME.findall(stored)).difference(_NAME.findall(undone))
+    return tuple(sorted(name.decode() for name in lost))
