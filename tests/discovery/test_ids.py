@@ -299,3 +299,48 @@ def test_an_id_that_cannot_be_traced_is_named(tmp_path, arguments, message):
     (note,) = [each for each in notes if each.kind == "untraced"]
     assert (note.path, note.line) == ("app.py", 3)
     assert message in note.message
+
+
+TEMPLATES = """
+MAIL = "mail-{n}"
+OLD = "old-%s"
+class Keys:
+    MAIL = "class-{}"
+"""
+
+
+@pytest.mark.parametrize(
+    ("job_id", "mutant"),
+    [
+        ("MAIL.format(n=n)", 'MAIL = "mail:{n}"'),
+        ("keys.MAIL.format(n=n).lower()", 'MAIL = "mail:{n}"'),
+        ('MAIL.format_map({"n": n})', 'MAIL = "mail:{n}"'),
+        ("OLD % n + n", 'OLD = "old:%s"'),
+        ("Keys.MAIL.format(n)", 'MAIL = "class:{}"'),
+    ],
+)
+def test_a_template_is_followed_into_another_module(tmp_path, job_id, mutant):
+    app = f"""
+        import keys
+        from keys import MAIL, OLD, Keys
+        from rq import Queue
+        class Sender:
+            MAIL = "unrelated-{{}}"
+            def send(self, queue: Queue, n):
+                queue.enqueue("t", job_id={job_id})
+    """
+    assert mutated(tmp_path, {"app.py": app, "keys.py": TEMPLATES}, "colon-job-id") == [mutant]
+
+
+def test_the_varying_part_of_a_template_is_frozen_where_it_is_filled_in(tmp_path):
+    app = """
+        import time
+        from keys import OLD
+        from rq import Queue
+        def send(queue: Queue):
+            queue.enqueue("t", job_id=OLD % time.time(), unique=True)
+    """
+    (mutant,) = found(tmp_path, {"app.py": app, "keys.py": TEMPLATES}, "fixed-job-id").mutants
+    assert "time.time()" not in added(tmp_path, mutant.edits)
+    assert [edit.path for edit in mutant.edits] == ["app.py"]
+    assert added(tmp_path, mutant.twin) == 'OLD = "old-%s0"'

@@ -6,7 +6,7 @@ It keeps what bears on queues: names, calls, option tables, strings, and handler
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, cast
 
@@ -265,6 +265,16 @@ class Text(Node):
     def literal(self) -> str | None:
         runs = [part.value for part in self.parts if isinstance(part, Characters)]
         return "".join(runs) if len(runs) == len(self.parts) else None
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Formatted(Node):
+    """A template that is given by name, and filled in here. Tracing finds its text."""
+
+    template: Node
+    # What the expression is if the name turns out to be no template.
+    unfilled: Node
+    fill: Callable[[Text], Text]
 
 
 @dataclass(slots=True, eq=False, repr=False)

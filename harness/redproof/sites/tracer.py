@@ -137,6 +137,12 @@ class Tracer:
                     yield from values
                     if node.fallback and all(isinstance(each.node, Text | Table) for each in values):
                         break
+            case syntax.Formatted():
+                match [each.node for each in given(self.resolve(node.template, frame))]:
+                    case [Text(literal=str()) as template]:
+                        yield Value(node.fill(template), frame)
+                    case _:
+                        yield from self.resolve(node.unfilled, frame)
             case Call():
                 yield from self._returned(node, frame)
 

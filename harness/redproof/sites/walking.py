@@ -29,6 +29,8 @@ def children(node: Node) -> tuple[Node, ...]:
             return (node.items, *node.function.returns)
         case syntax.Scrubbed():
             return (node.subject,)
+        case syntax.Formatted():
+            return (node.unfilled,)
         case syntax.Other():
             return node.children
     return ()

@@ -19,6 +19,9 @@ _ADAPTERS = {"sync_to_async", "async_to_sync"}
 # With the position of the function that each one calls.
 _RUNNERS = {"partial": 0, "to_thread": 0, "run_in_threadpool": 0}
 
+# Gives the value for each field of a template, in their order.
+Arguments = Callable[[re.Match[str]], Node | None]
+
 
 def operation(whole: Other, operator: ast.operator) -> Node:
     left, right = sides = whole.children
@@ -32,14 +35,8 @@ def operation(whole: Other, operator: ast.operator) -> Node:
         return syntax.Table(
             *span(whole), tuple(syntax.Spread(*span(side), side) for side in sides), "implied"
         )
-    if isinstance(operator, ast.Mod) and (template := _template(left)):
-        values = iter(right.items if isinstance(right, syntax.Items) else [right])
-        return _filled(
-            whole,
-            template,
-            _PERCENT,
-            lambda field: Member(*span(right), right, field["key"]) if field["key"] else next(values, None),
-        )
+    if isinstance(operator, ast.Mod):
+        return _formatted(whole, left, _PERCENT, lambda: _keyed_or_in_turn(right))
     return whole
 
 
@@ -82,8 +79,10 @@ def _method(node: Call, owner: Node) -> Node:
     match node.name, node.arguments:
         case "join", [items] if last_name(owner) != "path":
             return syntax.Joined(*where, owner, items)
-        case "format", _ if template := _template(owner):
-            return _filled(node, template, _BRACES, _format_arguments(node))
+        case "format", _:
+            return _formatted(node, owner, _BRACES, lambda: _format_arguments(node))
+        case "format_map", [table]:
+            return _formatted(node, owner, _BRACES, lambda: _keyed_or_in_turn(table))
         case "replace", [Text(literal=":"), Text(literal=str(new)) as replacement] if ":" not in new:
             return syntax.Scrubbed(*where, owner, replacement)
         case "sub", [Text(literal=str(pattern)), Text(literal=str(new)) as replacement, subject] if (
@@ -94,9 +93,7 @@ def _method(node: Call, owner: Node) -> Node:
             owner, Text | syntax.Scrubbed
         ):
             return Text(*where, (owner,))
-        case name, [] if name in _KEEPS_SEPARATORS and isinstance(
-            owner, Text | syntax.Joined | syntax.Scrubbed
-        ):
+        case name, [] if name in _KEEPS_SEPARATORS and _is_string(owner):
             return Text(*where, (owner,))
         case "copy", [] if not node.keywords.entries:
             return syntax.Choice(*where, (owner,))
@@ -108,10 +105,13 @@ def _method(node: Call, owner: Node) -> Node:
 def _are_strings(*sides: Node) -> bool:
     if any(isinstance(side, syntax.Constant) for side in sides):
         return False
-    return any(
-        isinstance(side, Text | syntax.Joined | syntax.Scrubbed) or _STRING_NAME.fullmatch(last_name(side))
-        for side in sides
-    )
+    return any(_is_string(side) or _STRING_NAME.fullmatch(last_name(side)) for side in sides)
+
+
+def _is_string(node: Node) -> bool:
+    if isinstance(node, syntax.Formatted):  # `%` is also the remainder
+        return isinstance(node.unfilled, Call) or bool(_STRING_NAME.fullmatch(last_name(node.template)))
+    return isinstance(node, Text | syntax.Joined | syntax.Scrubbed)
 
 
 def _matches_colon(pattern: str) -> bool:
@@ -121,19 +121,27 @@ def _matches_colon(pattern: str) -> bool:
         return False
 
 
-def _template(node: Node) -> Text | None:
-    """A literal, or one that a name was given earlier in this file."""
-    if isinstance(node, Name | Member):
-        scopes = (
-            scope for scope in node.scope.outwards() if (scope.kind == "class") == isinstance(node, Member)
-        )
-        bound = next((scope.bindings[node.name] for scope in scopes if node.name in scope.bindings), [])
-        literals = [each for each, _ in bound if isinstance(each, Text)]
-        node = literals[0] if len(literals) == 1 else node
-    return node if isinstance(node, Text) and node.literal is not None else None
+def _formatted(
+    whole: Node, template: Node, fields: re.Pattern[str], arguments: Callable[[], Arguments]
+) -> Node:
+    def fill(text: Text) -> Text:
+        return _filled(whole, text, fields, arguments())
+
+    if isinstance(template, Text) and template.literal is not None:
+        return fill(template)
+    return (
+        syntax.Formatted(*span(whole), template, whole, fill)
+        if isinstance(template, Name | Member)
+        else whole
+    )
 
 
-def _format_arguments(node: Call) -> Callable[[re.Match[str]], Node | None]:
+def _keyed_or_in_turn(given: Node) -> Arguments:
+    values = iter(given.items if isinstance(given, syntax.Items) else [given])
+    return lambda field: Member(*span(given), given, field["key"]) if field["key"] else next(values, None)
+
+
+def _format_arguments(node: Call) -> Arguments:
     named = {each.key: each.value for each in node.keywords.entries if isinstance(each, syntax.Entry)}
     plain = itertools.takewhile(lambda each: not isinstance(each, syntax.Spread), node.arguments)
     named |= {str(index): each for index, each in enumerate(plain)}
@@ -146,9 +154,7 @@ def _format_arguments(node: Call) -> Callable[[re.Match[str]], Node | None]:
     return argument
 
 
-def _filled(
-    whole: Node, template: Text, fields: re.Pattern[str], argument: Callable[[re.Match[str]], Node | None]
-) -> Text:
+def _filled(whole: Node, template: Text, fields: re.Pattern[str], argument: Arguments) -> Text:
     def parts(run: Characters) -> Iterator[Node]:
         def between(start: int, end: int) -> tuple[syntax.Scope, int, int]:
             return run.scope, *(run.start + len(run.value[:each].encode()) for each in (start, end))  # type: ignore[return-value]
