@@ -56,6 +56,11 @@ PASSING = {
             key = f"mail-{n}"
             queue.enqueue("t", job_id=key)
     """,
+    "method under another name": """
+        def send(queue, n):
+            put = queue.enqueue
+            put("t", job_id=f"mail-{n}")
+    """,
     "grown": """
         def send(queue, n):
             key = "mail"

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from redproof.sites import syntax
+from redproof.sites.names import bound_to
 from redproof.sites.syntax import Call, Characters, Member, Name, Node, Other, Placeholder, Text
 from redproof.sites.values import span
 from redproof.sites.walking import last_name
@@ -61,8 +62,14 @@ def call(node: Call) -> Node:
 
 
 def implied_call(node: Call) -> Call | None:
-    """The call that `partial(f, x)`, `to_thread(f, x)` or `sync_to_async(f)(x)` makes of `f(x)`."""
+    """The call that `partial(f, x)`, `to_thread(f, x)` or `sync_to_async(f)(x)` makes of `f(x)`.
+
+    So does `g(x)`, after `g = owner.f`.
+    """
     callee = node.callee
+    match bound_to(callee) if isinstance(callee, Name) else []:
+        case [Member() as method]:
+            return replace(node, callee=method)
     if isinstance(callee, Call) and callee.name in _ADAPTERS and callee.arguments:
         return replace(node, callee=callee.arguments[0])
     skipped = _RUNNERS.get(node.name)
