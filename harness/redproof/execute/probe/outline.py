@@ -17,14 +17,16 @@ def outline(path: str) -> dict[str, Any]:
         """`unit` is the lines that must be compiled with this node; None stands for the whole file."""
         for child in (child for clause in _CLAUSES for child in getattr(node, clause, ())):
             header = _header(child)
-            statements.append(header)
+            if not _only_declares(child):
+                statements.append(header)
             if isinstance(child, ast.ExceptHandler):
-                handlers.append((child.lineno, child.end_lineno or 0, node.body[0].lineno))
+                protected = next((each for each in node.body if not _only_declares(each)), node)
+                handlers.append((child.lineno, child.end_lineno or 0, protected.lineno))
             if isinstance(child, _FUNCTIONS):
                 last = child.end_lineno or 0
                 own = unit if in_function or unit is None else [*unit, (header[0], last)]
                 body = child.body[1:] if ast.get_docstring(child, clean=False) is not None else child.body
-                if body and _header(body[0])[0] > header[1]:
+                if not all(map(_only_declares, body)) and _header(body[0])[0] > header[1]:
                     first = _header(body[0])[0]
                     functions.append({"name": name + child.name, "first": first, "last": last, "unit": own})
                 visit(child, f"{name}{child.name}.", own, True)
@@ -42,6 +44,11 @@ def outline(path: str) -> dict[str, Any]:
     except (SyntaxError, ValueError, RecursionError):
         return {"statements": [], "functions": [], "handlers": []}
     return {"statements": _merged(statements), "functions": functions, "handlers": handlers}
+
+
+def _only_declares(node: Any) -> bool:
+    """It has no code, so its line is never seen to run."""
+    return isinstance(node, ast.Global | ast.Nonlocal) or (isinstance(node, ast.AnnAssign) and not node.value)
 
 
 def _header(node: Any) -> tuple[int, int]:

@@ -2,12 +2,15 @@
 
 import bisect
 import itertools
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
 from redproof.execute.python.survey import Survey
 from redproof.model import Edit, Record
 from redproof.sources import decode, edited
+
+_CLAUSE = re.compile(rb"\s*(elif|else|except|finally)\b")
 
 
 class Function(Record, frozen=True):
@@ -52,6 +55,8 @@ class SourceMap:
             first = max(1, first - 1)  # indented lines put in between two statements may follow either
         holders = [each for each in self.outline.functions if each.first <= first and last <= each.last]
         function = max(holders, key=lambda each: each.first, default=None)
+        if function and self._dedents(edit, function.first):
+            function = None
         statements = self._statements(first, last)
         whole = (function.first, function.last) if function else (0, self.line_count)
         around = survey.running(self.path, *whole)
@@ -66,8 +71,8 @@ class SourceMap:
         line, steps = self._line(edit.start), 0
         for first, last, protected in self.outline.handlers:
             if first <= line <= last:
-                ((start, end),) = self._statements(protected, protected)
-                steps |= survey.running(self.path, start, end)
+                for start, end in self._statements(protected, protected):
+                    steps |= survey.running(self.path, start, end)
         return steps
 
     def lines_of(self, edit: Edit) -> tuple[int, int]:
@@ -101,11 +106,31 @@ class SourceMap:
         return statements[start : bisect.bisect_right(statements, last, key=lambda lines: lines[0])]
 
     def _is_within(self, edit: Edit, first: int, last: int) -> bool:
-        """Whether the edit replaces part or all of one statement, and stays at least as far indented."""
+        """Whether the edit replaces part or all of one statement, which stays where it is among the rest."""
         start, end = self._line_starts[first - 1], self._line_starts[last]
-        text = self._stored[start:end]
-        indent = len(text) - len(text.lstrip())
-        if edit.start < start + indent or edit.end > start + len(text.rstrip()):
+        old = self._stored[start:end]
+        indent = _indent(old)
+        if edit.start < start + indent or edit.end > start + len(old.rstrip()):
             return False
-        added = edit.text.split("\n")[1:]
-        return all(not line[:indent].strip() for line in added)
+        new = self._stored[start : edit.start] + edit.text.encode() + self._stored[edit.end : end]
+        return _indent(new) == indent and _clause(new) == _clause(old) and not self._dedents(edit, first)
+
+    def _dedents(self, edit: Edit, reference: int) -> bool:
+        """Whether it leaves a line less indented than the line `reference`."""
+        start, end = self.start_of(self._line(edit.start)), self._stored.find(b"\n", edit.end)
+        tail = self._stored[edit.end : end if end >= 0 else None]
+        lines = (self._stored[start : edit.start] + edit.text.encode() + tail).splitlines()
+        if self._stored[start : edit.start].strip():  # it begins as before, perhaps inside of a string
+            del lines[0]
+        least = _indent(self._stored[self.start_of(reference) : self.start_of(reference + 1)])
+        return any(line.strip() and _indent(line) < least for line in lines)
+
+
+def _indent(text: bytes) -> int:
+    return len(text) - len(text.lstrip())
+
+
+def _clause(statement: bytes) -> bytes | None:
+    """The keyword that makes it a part of the statement before it."""
+    keyword = _CLAUSE.match(statement)
+    return keyword[1] if keyword else None
