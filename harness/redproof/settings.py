@@ -1,4 +1,4 @@
-"""A project's settings: `redproof.toml`, or `[tool.redproof]` in `pyproject.toml`."""
+"""A project's settings: `redproof.toml`, and `[tool.redproof]` in `pyproject.toml`."""
 
 import difflib
 import re
@@ -39,14 +39,15 @@ class Settings(Declarations, frozen=True, kw_only=True):
 
 
 def load_settings(project: Path, overlay: Path | None = None) -> Settings:
-    """The keys of `overlay` replace the project's own."""
-    own = project / "redproof.toml"
-    files = [own if own.is_file() else project / "pyproject.toml"]
-    files = [file for file in files if file.is_file()] + ([overlay] if overlay else [])
+    """The project's two files add up. The keys of `overlay` replace theirs."""
+    own = [file for name in ("pyproject.toml", "redproof.toml") if (file := project / name).is_file()]
     table: dict[str, Any] = {}
     settings = Settings()
-    for file in files:
-        table |= _table(file)
+    for file in [*own, *filter(None, [overlay])]:
+        more = _table(file)
+        if file is not overlay and (twice := [key for key in more if table.get(key, more[key]) != more[key]]):
+            raise UsageError(f"`{twice[0]}` is set in both pyproject.toml and redproof.toml; keep it in one")
+        table |= more
         try:
             settings = msgspec.convert(table, Settings)
         except msgspec.ValidationError as error:
@@ -78,7 +79,8 @@ def _table(file: Path) -> dict[str, Any]:
 def _explained(problem: str) -> str:
     unknown = re.fullmatch(r"Object contains unknown field `(.*?)`(?: - at `\$(.*)`)?", problem, re.DOTALL)
     if not unknown:
-        return problem.replace("`$.", "`")
+        example = '; write it as a list, like ["a", "b"]' * problem.startswith("Expected `array`, got `str`")
+        return problem.replace("`$.", "`") + example
     key, place = unknown[1], unknown[2] or ""
     where = f" in `{place[1:]}`" if place else ""
     return f"unknown setting `{key}`{where}; the nearest valid one is `{nearest(key, _keys_at(place))}`"
