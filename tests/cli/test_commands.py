@@ -1,6 +1,8 @@
 """The command as users run it: exit codes, messages, signals."""
 
 import os
+import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -53,6 +55,40 @@ def test_a_gap_fails_the_gate_until_a_baseline_accepts_it(tmp_path):
     assert redproof("run", "--baseline", "gaps.json", cwd=tmp_path).returncode == 0
 
 
+def test_the_suggested_commands_work_as_pasted(tmp_path):
+    files = SHOP | {"test_red.py": "def test_red(): assert 0", "jobs.py": ""}
+    files |= {
+        "docs/jobs.py": SHOP["jobs.py"],
+        "test_jobs.py": SHOP["test_jobs.py"].replace("import jobs", "from docs import jobs"),
+    }
+    write_project(tmp_path, {f"a shop/{path}": text for path, text in files.items()})
+    (tmp_path / "ours.toml").write_text("sources = ['docs']")
+    typed = ["run", "a shop", "--settings", "ours.toml", "--class", "unknown-task", "--out", "out"]
+    test_args = ["--", "-k", "not red"]
+
+    run = redproof(*typed, *test_args, cwd=tmp_path)
+
+    show, rerun, accept = map(shlex.split, re.findall(r"redproof ((?:run|show) .*)", run.stdout))
+    assert "missed" in redproof(*show, cwd=tmp_path).stdout
+    assert "0 of 1 defect" in redproof(*rerun, cwd=tmp_path).stdout
+    assert redproof(*accept, cwd=tmp_path).returncode == 0
+    gated = redproof(*typed, "--baseline", "redproof-baseline.json", *test_args, cwd=tmp_path)
+    assert (run.returncode, gated.returncode) == (1, 0)
+
+
+def test_the_two_settings_files_add_up(tmp_path):
+    settings = {"pyproject.toml": "[tool.redproof]\nexclude = ['old.py']", "redproof.toml": "timeout = 5"}
+    write_project(tmp_path, SHOP | settings | {"old.py": SHOP["jobs.py"]})
+    listed = redproof("list", cwd=tmp_path).stdout
+    assert ("jobs.py" in listed, "old.py" in listed) == (True, False)
+
+
+def test_show_gives_the_twins_patch(tmp_path):
+    write_project(tmp_path, SHOP)
+    (mutant,) = re.findall(r"\b[0-9a-f]{10}\b", redproof("list", *COLON, cwd=tmp_path).stdout)
+    assert redproof("show", mutant, "--twin", cwd=tmp_path).stdout.endswith('job_id=f"send--{order}")\n')
+
+
 def test_a_guard_passes_the_gate_and_show_names_it_and_gives_a_patch(tmp_path):
     commit(tmp_path, GUARDED)
     assert redproof("run", tmp_path, *COLON).returncode == 0
@@ -96,7 +132,7 @@ def test_an_unguarded_fix_fails_and_the_advice_names_replay(tmp_path):
     commit(tmp_path, {"app.py": "LIMIT = 2\n"})
     run = redproof("replay", "HEAD", cwd=tmp_path)
     assert run.returncode == 1
-    assert "redproof replay COMMIT... --baseline" in run.stdout
+    assert "redproof replay HEAD --baseline" in run.stdout
     assert "redproof run" not in run.stdout
 
 
@@ -127,6 +163,9 @@ def test_a_check_guards_only_the_classes_that_it_claims(tmp_path):
         ({"redproof.toml": "timeout = 'long'"}, (), 2, "`timeout`"),
         ({"redproof.toml": "sources = ['nowhere']"}, (), 2, "nowhere"),
         ({"redproof.toml": "sources = ["}, (), 2, "cannot read"),
+        ({"redproof.toml": "sources = 'shop'"}, (), 2, 'write it as a list, like ["a", "b"]'),
+        ({"redproof.toml": "timeout = 1", "pyproject.toml": "tool.redproof.timeout = 2"}, (), 2, "in both"),
+        ({"test_jobs.py": "import not_installed"}, (), 3, "name it with --python"),
         ({}, ("--class", "colon-id"), 2, "nearest valid one is `colon-job-id`"),
         ({}, ("--python", "no-such-python"), 2, "no-such-python"),
         ({"test_jobs.py": "def test_red(): assert 0"}, (), 3, "test_jobs.py::test_red"),

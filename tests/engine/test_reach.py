@@ -1,7 +1,6 @@
 """Any call that an edit makes a difference to is among those that it is said to affect."""
 
 import ast
-import os
 import random
 import sys
 from contextlib import suppress
@@ -58,9 +57,13 @@ def rewritings(line):
     yield from (f"{indent}out.append(-1)\n{other}" for other in (line, line.removeprefix("    ")))
 
 
+def shared(one, other):
+    return max(length for length in range(len(one) + 1) if other.startswith(one[:length]))
+
+
 def smallest_edit(start, old, new):
-    head = len(os.path.commonprefix([old, new]))
-    tail = len(os.path.commonprefix([old[head:][::-1], new[head:][::-1]]))
+    head = shared(old, new)
+    tail = shared(old[head:][::-1], new[head:][::-1])
     return Edit("f.py", start + head, start + len(old) - tail, new[head : len(new) - tail])
 
 

@@ -115,3 +115,8 @@ def test_the_hook_stops_a_commit_under_the_real_pre_commit(tmp_path, monkeypatch
 
     assert done.returncode == 1
     assert f"shop/{FOUND}" in done.stdout
+
+
+def test_a_class_with_no_rule_is_refused_and_not_passed(lint):
+    status, _, error = lint(FILES, "--class", "lost-rollback")
+    assert (status, "has no lint rule" in error) == (2, True)

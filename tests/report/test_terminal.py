@@ -6,7 +6,9 @@ from pathlib import Path
 import pytest
 
 from gate.records import CLASSES, mutant, run
-from redproof.baseline import Baseline, Entry, read_baseline, update_baseline
+from redproof.baseline import Baseline, Entry
+from redproof.cli.arguments import parse
+from redproof.cli.follow_ups import follow_ups
 from redproof.gate import decide
 from redproof.model import Discovery, Mutant
 from redproof.report import terminal
@@ -19,7 +21,8 @@ def plain(monkeypatch):
 
 
 def printed(capsys, results, **gate):
-    terminal.print_results(results, decide(results, **gate), Path("reports/index.html"))
+    suggested = follow_ups(parse(["run"]), results)
+    terminal.print_results(results, decide(results, **gate), Path("reports/index.html"), suggested)
     return capsys.readouterr().out
 
 
@@ -115,11 +118,3 @@ def test_progress_on_a_terminal_shows_the_count(monkeypatch):
         shown.stage("Judging [/]")
         shown.advance(3, 4)
     assert re.search(r"Judging \[/\].*3 of 4", screen.getvalue())
-
-
-def test_a_failing_gate_names_the_baseline_in_use_and_the_test_arguments(capsys, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    file = tmp_path / "ci/known gaps.json"
-    update_baseline(file, run())
-    out = printed(capsys, ordinary(), baseline=read_baseline(file))
-    assert "redproof run --baseline 'ci/known gaps.json' --update-baseline -- -k 'not slow'" in out

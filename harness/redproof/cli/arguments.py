@@ -24,6 +24,7 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     own = list(argv[: argv.index("--")] if "--" in argv else argv)
     parser = _parser()
     options = parser.parse_args(own if own[:1] in (["run"], ["replay"]) else argv)
+    options.own_words = own
     options.test_args = tuple(argv[len(own) + 1 :])
     if getattr(options, "update_baseline", False) and not options.baseline:
         parser.error("--update-baseline needs --baseline FILE")
@@ -59,7 +60,7 @@ def _parser() -> argparse.ArgumentParser:
     show.add_argument("id", metavar="ID")
     _add_project(show)
     show.add_argument("--patch", action="store_true", help="print only a patch for git apply")
-    show.add_argument("--twin", action="store_true", help="with --patch: the twin's patch")
+    show.add_argument("--twin", action="store_true", help="print only the twin's patch")
     show.add_argument("--out", metavar="DIR", type=Path, help="where the run wrote its results")
 
     explain = command("explain", "explain", "the catalogue of defect classes")

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from redproof import report
 from redproof.baseline import read_baseline, update_baseline
+from redproof.cli.follow_ups import follow_ups
 from redproof.errors import Exit, UsageError
 from redproof.gate import decide
 from redproof.model import Results
@@ -18,6 +19,7 @@ class Conclusion:
         """Made before the work starts, so that a wrong option costs no run."""
         report.check_destination(out)
         self._out = out
+        self._options = options
         self._baseline_file: Path | None = options.baseline
         self._updates_baseline: bool = options.update_baseline
         self._fail_under: float | None = fail_under if options.fail_under is None else options.fail_under
@@ -34,6 +36,6 @@ class Conclusion:
             update_baseline(file, results)
         decision = decide(results, read_baseline(file) if file and file.exists() else None, self._fail_under)
         index = report.write_reports(results, decision, self._out, self._previous)
-        terminal.print_results(results, decision, index)
+        terminal.print_results(results, decision, index, follow_ups(self._options, results))
         github.publish(results, decision, project_root)
         return Exit.PASSED if decision.passed else Exit.GATE_FAILED

@@ -22,7 +22,7 @@ Shown = tuple[Mutant, Mapping[str, Source], Sequence[DefectClass]]
 def main(options: Namespace) -> Exit:
     project = open_project(options.project, options.settings)
     mutant, sources, classes = _as_judged(project, options) or _as_it_is_now(project, options.id)
-    if not options.patch:
+    if not (options.patch or options.twin):
         terminal.print_mutant(mutant, sources, next(each for each in classes if each.name == mutant.defect))
     elif options.twin and not mutant.twin:
         raise UsageError(f"{mutant.id} has no twin")

@@ -30,7 +30,10 @@ class _Played(Record, frozen=True):
 
 def require_demo_extra() -> None:
     if missing := [name for name in _NEEDS if not importlib.util.find_spec(name)]:
-        raise UsageError(f"the demo needs {', '.join(missing)}; install redproof with its `demo` extra")
+        raise UsageError(
+            f"the demo needs {', '.join(missing)}; install redproof with its `demo` extra."
+            " In its clone: `pipx install --force '.[demo]'`, or `pip install '.[demo]'`"
+        )
 
 
 def copy_sample(destination: Path) -> Path:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from redproof.defects import built_in
 from redproof.discover import known_defects
 from redproof.discover.suppressions import suppress
 from redproof.discover.survey import sweep
@@ -43,6 +44,8 @@ def sweep_paths(paths: Sequence[Path], classes: Sequence[str], overlay: Path | N
         folders = tuple("" if name == "." else f"{name}/" for name in named)
         chosen = {path for path in project.code if path in named or path.startswith(folders)}
         defects = [each for each in known_defects(project) if not classes or each.name in classes]
+        if ruleless := [each.name for each in built_in() if each.name in classes and not each.lint]:
+            raise UsageError(f"{ruleless[0]} has no lint rule; `redproof run --class {ruleless[0]}` tries it")
         yield Swept(root, len(chosen), suppress(project, sweep(project, defects, chosen), sorted(chosen)))
 
 

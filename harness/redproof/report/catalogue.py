@@ -30,7 +30,9 @@ def listings(example: Illustration) -> Iterator[tuple[str, list[str]]]:
         return
     yield example.title, _changes(example.code, example.mutant)
     if example.twin:
-        yield "Its twin", [line for line in _changes(example.code, example.twin) if line[0] != " "]
+        lines = _changes(example.code, example.twin)
+        changed = [place for place, line in enumerate(lines) if line[0] != " "]
+        yield "Its twin", lines[max(changed[0] - 1, 0) : changed[-1] + 2]
     if example.guard:
         yield "A test that catches it", _changes(example.guard, example.guard)
 

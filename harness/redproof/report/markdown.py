@@ -25,7 +25,9 @@ def render(results: Results, decision: Decision) -> bytes:
         *_notes(results),
     ]
     if decision.new_gaps or decision.new_findings:
-        blocks.append(f"{wording.ACCEPT_ADVICE} {_code(wording.accept_command(results, decision))}")
+        blocks.append(
+            f"{wording.ACCEPT_ADVICE} with {_code(wording.accept_options(decision))}, and commit the file."
+        )
     return ("\n\n".join(blocks) + "\n").encode()
 
 

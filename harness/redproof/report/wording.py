@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from redproof.gate import Decision
 from redproof.model import (
     GENERIC,
-    REPLAY,
     DefectClass,
     Double,
     Failure,
@@ -33,9 +32,8 @@ MEANINGS = {
     Verdict.ERROR: "It could not be judged.",
     Verdict.IGNORED: "Suppressed in the source.",
 }
-ACCEPT_ADVICE = (
-    "To accept today's gaps and fail only on new ones, repeat the run like this and commit the file:"
-)
+USUAL_BASELINE = "redproof-baseline.json"
+ACCEPT_ADVICE = "To accept today's gaps and fail only on new ones, repeat the run"
 
 
 def place(item: Mutant | Finding | Note | Failure | Double) -> str:
@@ -84,15 +82,8 @@ def rerun_command(mutant_id: str, results: Results) -> str:
     return f"redproof run --only {shlex.quote(mutant_id)}{test_arguments(results)}"
 
 
-def accept_command(results: Results, decision: Decision) -> str:
-    file = shlex.quote(decision.baseline_name or "redproof-baseline.json")
-    command = "replay COMMIT..." if is_replay(results) else "run"
-    return f"redproof {command} --baseline {file} --update-baseline{test_arguments(results)}"
-
-
-def is_replay(results: Results) -> bool:
-    """Whether the mutants are fixes that were named on the command line, which `run` does not know."""
-    return results.narrowed and [each.name for each in results.classes] == [REPLAY]
+def accept_options(decision: Decision) -> str:
+    return f"--baseline {shlex.quote(decision.baseline_name or USUAL_BASELINE)} --update-baseline"
 
 
 def headline(results: Results) -> str:

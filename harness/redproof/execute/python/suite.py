@@ -26,6 +26,13 @@ from redproof.model import Mutant, Note, Test
 
 _PYTEST_USAGE_ERROR = 4
 _RED_TESTS_LISTED = 20
+_IF_A_MODULE_IS_MISSING = (
+    "If that is not the project's Python, activate its environment, or name it with --python."
+)
+_IF_A_TEST_IS_RED = (
+    "If it is green there, it needs .git, or a relative path out of the repository.\n"
+    "To leave a test out: redproof run -- --deselect TEST"
+)
 _SETTINGS_ABOVE = ("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
 
 
@@ -139,10 +146,10 @@ class PytestSuite:
                 lines.append(f"  and {len(journal.red) - len(lines)} more")
             listing = "\n".join(lines).replace(str(runner.sandbox.root), ".")
             command = shlex.join([str(self._interpreter.program), "-m", "pytest", *self._args])
+            lacks_a_module = any(failure.exception == "ModuleNotFoundError" for failure in journal.red)
             raise RedSuiteError(
                 f"the unchanged suite is red:\n{listing}\nTo see it, run `{command}` in {self._project.root}."
-                "\nIf it is green there, it needs .git, or a relative path out of the repository."
-                "\nTo leave a test out: redproof run -- --deselect TEST"
+                f"\n{_IF_A_MODULE_IS_MISSING if lacks_a_module else _IF_A_TEST_IS_RED}"
             )
         if status == _PYTEST_USAGE_ERROR and not journal.started:
             raise UsageError(f"pytest refused its arguments or settings:\n{runner.output}")

@@ -1,7 +1,8 @@
 """The end of a run: findings, the table, the gaps by cause, and the gate."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 from redproof.gate import Decision
 from redproof.model import Finding, Judged, Note, Results, Verdict
@@ -18,12 +19,23 @@ MOST_CLOSED = 40
 MOST_NOTES = 15
 
 
-def print_results(results: Results, decision: Decision, index: Path) -> None:
+class FollowUps(NamedTuple):
+    """Commands to paste. The last two take a mutant's id."""
+
+    accept: str
+    show: Callable[[str], str]
+    rerun: Callable[[str], str] | None
+
+
+def print_results(results: Results, decision: Decision, index: Path, follow_ups: FollowUps) -> None:
     with screen() as out:
         add_findings(out, wording.pressing_findings(results, decision), decision)
         out.heading(wording.headline(results))
         _add_table(out, results)
-        _add_gaps(out, results, decision)
+        if listed := _add_gaps(out, results, decision):
+            out.heading(("  One gap in full: ", "dim"), follow_ups.show(listed[0].id))
+            if follow_ups.rerun:
+                out.line(("  Run it again:    ", "dim"), follow_ups.rerun(listed[0].id))
         if decision.closed:
             out.heading(wording.closed_notice(decision))
             for entry in decision.closed[:MOST_CLOSED]:
@@ -33,8 +45,8 @@ def print_results(results: Results, decision: Decision, index: Path) -> None:
         for limit in wording.scope(results):
             out.line(limit)
         if decision.new_gaps or decision.new_findings:
-            out.line(wording.ACCEPT_ADVICE)
-            out.line(f"  {wording.accept_command(results, decision)}")
+            out.line(f"{wording.ACCEPT_ADVICE} like this, and commit the file:")
+            out.line(f"  {follow_ups.accept}")
         out.line("Report: ", (str(index), "bold"))
 
 
@@ -85,7 +97,8 @@ def _add_table(out: Screen, results: Results) -> None:
     out.table(rows)
 
 
-def _add_gaps(out: Screen, results: Results, decision: Decision) -> None:
+def _add_gaps(out: Screen, results: Results, decision: Decision) -> list[Judged]:
+    """Returns those that it lists."""
     accepted = {gap.id for gap in decision.accepted_gaps}
     room, unlisted = MOST_CAUSES, 0
     listed: list[Judged] = []
@@ -105,6 +118,7 @@ def _add_gaps(out: Screen, results: Results, decision: Decision) -> None:
     if unlisted:
         out.heading((f"The report has {counted(unlisted, 'more gap')}, none of them gated.", "dim"))
     _add_remedies(out, results, listed, advised)
+    return listed
 
 
 def _add_group(out: Screen, group: Group, shown: list[Judged], advised: set[str]) -> None:
@@ -134,6 +148,3 @@ def _add_remedies(out: Screen, results: Results, listed: list[Judged], advised: 
         if classes[name].remedy not in advised:
             out.line((f"  {name}", "bold"))
             out.prose(classes[name].remedy, indent=4)
-    out.heading(("  One gap in full: ", "dim"), f"redproof show {listed[0].id}")
-    if not wording.is_replay(results):
-        out.line(("  Run it again:    ", "dim"), wording.rerun_command(listed[0].id, results))
