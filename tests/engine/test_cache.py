@@ -155,3 +155,16 @@ def test_a_neighbour_in_a_monorepo_and_a_linked_folder_are_noticed(tmp_path, cha
     assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["missed"]
     (tmp_path / changed).write_text(around[changed].replace("0", "2\n"))
     assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["caught"]
+
+
+@pytest.mark.parametrize("after", ["", "def test_again():\n    app.act()\n"], ids=["last", "between"])
+def test_a_new_test_that_finds_what_a_mutant_leaves_is_run(tmp_path, after):
+    app = "busy = []\ndef act(keep=False):\n    busy[:] = [1] if keep else []\n"
+    before, change = (
+        "import app\ndef test_first():\n    pass\ndef test_acts():\n    app.act()\n",
+        ("if keep", "if not keep"),
+    )
+    files = {"app.py": app, "test_app.py": before + after}
+    assert verdicts(tmp_path, files, change, use_cache=True) == ["missed"]
+    files["test_app.py"] = before + "def test_is_idle():\n    assert not app.busy\n" + after
+    assert verdicts(tmp_path, files, change, use_cache=True) == ["caught"]

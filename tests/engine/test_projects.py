@@ -40,6 +40,24 @@ def test_an_editable_install_in_the_projects_own_environment(tmp_path, monkeypat
     assert both_verdicts(tmp_path, SRC, "src/shop/core.py", python=None)
 
 
+@pytest.mark.parametrize("flags", [["-I", "-c"], ["-uEc"]])
+def test_an_isolated_child_loads_the_copy_and_not_the_installed_project(tmp_path, monkeypatch, flags):
+    monkeypatch.delenv("VIRTUAL_ENV", raising=False)
+    (environment(tmp_path / ".venv") / "shop.pth").write_text(str(tmp_path / "src"))
+    test = f"""
+        import subprocess, sys
+        def test_child():
+            script = "from shop import core; assert core.size() == 3"
+            subprocess.run([sys.executable, *{flags}, script], check=True)
+    """
+    files = {
+        "src/shop/__init__.py": "",
+        "src/shop/core.py": "def size():\n    return 3\n",
+        "test_child.py": test,
+    }
+    assert verdicts(tmp_path, files, ("src/shop/core.py", "3", "4"), python=None) == ["caught"]
+
+
 def test_a_regular_install_in_the_active_environment(tmp_path, monkeypatch):
     write_project(environment(tmp_path / "env"), {"shop/__init__.py": "", "shop/core.py": CORE})
     monkeypatch.setenv("VIRTUAL_ENV", str(tmp_path / "env"))

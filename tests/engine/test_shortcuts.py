@@ -47,6 +47,29 @@ def test_mutants_confirmed_together_keep_their_own_verdicts(tmp_path, monkeypatc
     assert guards == [["test_0"], [], ["test_nothing_is_left"], []]
 
 
+@pytest.mark.parametrize(
+    ("loading", "net"),
+    [("app.rate()", "0 + net"), ("assert app.rate() == 120", "-net")],
+    ids=["both-green", "pinned-and-caught"],
+)
+def test_what_one_mutant_of_a_batch_leaves_is_not_blamed_on_another(tmp_path, monkeypatch, loading, net):
+    monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    app = """
+        import functools
+        @functools.cache
+        def rate():
+            return 120
+        def gross(net):
+            return net * rate() / 100
+    """
+    tests = f"import app\ndef test_loads(): {loading}\n"
+    tests += "def test_gross(): assert round(app.gross(100)) == 120"
+    leaking = ("return 120", ("return 121", "return 120.001"))
+    other = ("net * ", (f"{net} * ", "1 * net * "))
+    results = audit(tmp_path, {"app.py": app, "test_app.py": tests}, leaking, other)
+    assert results.mutants[0].guards == ("test_app.py::test_gross",)
+
+
 COUNTED = {
     "app.py": "def one():\n    return 1\n\ndef two():\n    return 2\n",
     "test_app.py": """

@@ -70,3 +70,25 @@ def test_the_mutants_chosen(tmp_path, path, old, new, expected):
     results = audit(tmp_path, {}, *CHANGES, since="HEAD~")
     assert {mutant.id: mutant.verdict for mutant in results.mutants} == expected
     assert results.narrowed
+
+
+@pytest.mark.parametrize(
+    "keeper",
+    [
+        "@pytest.fixture(scope='module')\ndef one(): return app.one()",
+        "@pytest.fixture\n@functools.cache\ndef one(): return app.one()",
+    ],
+    ids=["wide-fixture", "memo"],
+)
+def test_a_loosened_test_of_a_value_that_an_earlier_test_computed(tmp_path, keeper):
+    tests = f"import app, functools, pytest\n{keeper}\ndef test_first(one):\n    pass\n"
+    commit(tmp_path, PROJECT | {"test_one.py": tests + "def test_one(one):\n    assert one == 1\n"})
+    commit(tmp_path, {"test_one.py": tests + "def test_one(one):\n    assert one\n"})
+    results = audit(tmp_path, {}, *CHANGES, since="HEAD~")
+    assert {mutant.id: mutant.verdict for mutant in results.mutants} == {"m0": "missed"}
+
+
+def test_a_constant_that_only_a_library_can_be_reading_chooses_all(tmp_path):
+    commit(tmp_path, PROJECT | {"limits.py": "MOST = 5\nCACHES = 1\n"})
+    commit(tmp_path, {"limits.py": "MOST = 5\nCACHES = 2\n"})
+    assert len(audit(tmp_path, {}, *CHANGES, since="HEAD~").mutants) == 3

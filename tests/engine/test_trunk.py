@@ -1,5 +1,7 @@
 """A trunk goes back without collecting again, and one that sets out early leaves the survey alone."""
 
+import pytest
+
 from engine.trying import audit, verdicts
 from redproof.execute.python.session import Session
 from redproof.execute.python.trunk import Trunk
@@ -60,3 +62,26 @@ def test_an_early_trunk_that_collects_in_another_order_is_not_used(tmp_path):
     tests = TEST_SIZE + "def test_other(): pass\n"
     results = audit(tmp_path, APP | {"conftest.py": conftest, "test_app.py": tests}, *[GROW] * 4)
     assert [mutant.guards for mutant in results.mutants] == [("test_app.py::test_size",)] * 4
+
+
+EXPIRING = """
+    import app, pytest, time
+    @pytest.fixture(scope="module")
+    def expiry(): return time.monotonic() + {}
+    def test_logs_in(expiry): pass
+    def test_acts(expiry):
+        app.size()
+        began = time.monotonic()
+        while time.monotonic() < began + 0.1: pass
+        assert began < expiry
+"""
+
+
+@pytest.mark.parametrize(
+    ("noticed_by", "limit"), [("outcomes._VOUCHING_SECONDS", 0.25), ("trunk._FRESH_SECONDS", 0.3)]
+)
+def test_a_token_that_expires_in_the_waiting_trunk_earns_no_guard(tmp_path, monkeypatch, noticed_by, limit):
+    monkeypatch.setattr("redproof.execute.python.outcomes._VOUCHING_SECONDS", 60)
+    monkeypatch.setattr(f"redproof.execute.python.{noticed_by}", limit)
+    files = APP | {"test_app.py": EXPIRING.format(0.7)}
+    assert verdicts(tmp_path, files, *[GROW] * 10, jobs=1) == ["missed"] * 10

@@ -5,18 +5,22 @@ those leave for the others. One run of the whole suite shows both, for any numbe
 has in common.
 """
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
-from redproof.evidence import Evidence
+from msgspec.structs import replace
+
+from redproof.evidence import Evidence, is_echoed
 from redproof.execute.examination import Examiner
 from redproof.execute.trials import PostponedError, Runner, Trial
 from redproof.model import Mutant
 
 
 class Batch:
-    def __init__(self) -> None:
+    def __init__(self, members: Iterable[tuple[Mutant, Evidence]] = ()) -> None:
         self.members: dict[Mutant, Evidence] = {}
         self._taken: set[str] = set()
+        for mutant, evidence in members:
+            self.admit(mutant, evidence)
 
     def admit(self, mutant: Mutant, evidence: Evidence) -> bool:
         needs = set(evidence.unconfirmed or ())
@@ -27,36 +31,46 @@ class Batch:
         return True
 
     def confirmed(self, runner: Runner, examiner: Examiner) -> set[Mutant]:
+        """Any member may be behind a surprise, even in another's test, so the halves are then tried apart."""
+        if self._holds_no_surprise(runner, examiner):
+            return set(self.members)
+        members, half = list(self.members.items()), len(self.members) // 2
+        halves = (Batch(members[:half]), Batch(members[half:])) if half else ()
+        return {mutant for each in halves for mutant in each.confirmed(runner, examiner)}
+
+    def _holds_no_surprise(self, runner: Runner, examiner: Examiner) -> bool:
         edits = tuple(edit for mutant in self.members for edit in mutant.edits)
         name = "+".join(mutant.id for mutant in self.members)
         together = Mutant(id=name, defect="", path=edits[0].path, line=0, function="", edits=edits)
-        expected = frozenset(failure.test for each in self.members.values() for failure in each.red)
-        until = expected if expected and all(map(examiner.stops_at_red, self.members)) else None
+        expected = [failure for each in self.members.values() for failure in each.red]
+        names = frozenset(failure.test for failure in expected)
+        stopped = bool(expected) and all(map(examiner.stops_at_red, self.members))
+        trial = Trial(mutant=together, edits=edits, members=tuple(self.members))
         try:
-            run = runner.run(Trial(mutant=together, edits=edits, members=tuple(self.members), until=until))
+            run = runner.run(replace(trial, until=names if stopped else None))
         except PostponedError:
-            return set()
+            return False
+        examiner.steadiness.is_in_doubt |= not names.isdisjoint(run.passed)
+        # A run that stopped at its first red says nothing of its later tests.
+        may_be_red = (
+            self._taken.difference(*(each.green for each in self.members.values())) if stopped else names
+        )
         red = {failure.test for failure in run.red} - examiner.steadiness.unsteady
-        examiner.steadiness.is_in_doubt |= not expected.isdisjoint(run.passed)
-        if not run.complete or not red <= self._taken:
-            return set()
+        if not (run.complete and red <= may_be_red and all(is_echoed(each, run.red) for each in expected)):
+            return False
         examiner.steadiness.witness(run)
-        return {mutant for mutant, evidence in self.members.items() if _agrees(evidence, red)}
+        return True
 
 
-def _agrees(evidence: Evidence, red: set[str]) -> bool:
-    expected = {failure.test for failure in evidence.red}
-    # After its first red test, a run may have stopped.
-    passing = evidence.green if expected else evidence.unconfirmed or ()
-    return expected <= red and red.isdisjoint(passing)
-
-
-def batches_of(unconfirmed: Iterable[tuple[Mutant, Evidence]]) -> list[Batch]:
-    """The green ones go apart, since a mutant that fails a test is likelier to disturb the rest."""
-    shelves: dict[bool, list[Batch]] = {False: [], True: []}
+def batches_of(
+    unconfirmed: Iterable[tuple[Mutant, Evidence]], stops_at_red: Callable[[Mutant], bool]
+) -> list[Batch]:
+    """One mutant's red test hides whether another makes it red too. So one with no guard yet meets no red."""
+    shelves: dict[object, list[Batch]] = {}
     for mutant, evidence in unconfirmed:
-        shelf = shelves[bool(evidence.red)]
+        is_guarded = not all(is_echoed(each, evidence.twin_red) for each in evidence.red)
+        kind = ("guarded", stops_at_red(mutant)) if is_guarded else mutant if evidence.red else "green"
+        shelf = shelves.setdefault(kind, [])
         if not any(batch.admit(mutant, evidence) for batch in shelf):
-            shelf.append(Batch())
-            shelf[-1].admit(mutant, evidence)
-    return [*shelves[False], *shelves[True]]
+            shelf.append(Batch([(mutant, evidence)]))
+    return [batch for shelf in shelves.values() for batch in shelf]

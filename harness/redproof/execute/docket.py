@@ -30,9 +30,8 @@ class Docket:
         while mutants:
             self._next_round, self._unconfirmed = [], []
             yield from chain.from_iterable(pool.map(self._examine, sorted(mutants, key=self._rank)))
-            batches = sorted(
-                batches_of(self._unconfirmed), key=lambda each: min(map(self._rank, each.members))
-            )
+            batches = batches_of(self._unconfirmed, self._examiner.stops_at_red)
+            batches.sort(key=lambda each: min(map(self._rank, each.members)))
             yield from chain.from_iterable(pool.map(self._confirm, batches))
             mutants = self._next_round
 

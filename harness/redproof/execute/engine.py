@@ -79,6 +79,10 @@ class Engine:
     def expose_unsteady_tests(self, evidence: Sequence[Evidence]) -> None:
         self._steadiness.rerun_guards(self._pool, evidence)
 
+    def was_misled(self, evidence: Evidence) -> bool:
+        """A flaky test may have stopped the run short of a true guard. An unfit one's red may be false."""
+        return any(each.test in self.unsteady or each.test in self._steadiness.unfit for each in evidence.red)
+
     def close(self) -> None:
         self._pool.close()
         if self._memory:

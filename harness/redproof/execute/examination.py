@@ -41,6 +41,7 @@ class Examiner:
         twin = Run()
         if red and mutant.twin:
             twin = runner.run(replace(trial, edits=mutant.twin, until=_names(red)))
+            self.steadiness.witness(twin)
         if first.unconfirmed is not None and not (first.complete and twin.complete):
             return self._evidence(runner, mutant, replace(trial, may_be_short=False))
         will_repeat = first.repeated or first.unconfirmed is not None  # confirming it is a repeat
@@ -50,13 +51,14 @@ class Examiner:
 
         # A test that passes on the twin needs no other control.
         suspects = (_names(red) - set(twin.passed)) | ({first.hung_test} if first.hang else set())
-        if suspects and not first.vouched:
+        if suspects and not (first.vouched and suspects.isdisjoint(self.steadiness.unfit)):
             control = runner.run(replace(trial, edits=(), stop_at_red=False, until=suspects))
             broken = _names(_outside(control.red, trial.disregarded))
             if broken or not control.complete:
                 if control.unconfirmed is not None:  # they may need a test that was left out
                     return self._evidence(runner, mutant, replace(trial, may_be_short=False))
                 if not trial.plain:  # the shortcut itself may be to blame
+                    self.steadiness.unfit |= broken
                     return self._evidence(runner, mutant, replace(trial, plain=True))
                 if not control.complete:
                     return Evidence(problem=f"the unchanged suite no longer finishes: {_cause(control)}")

@@ -94,10 +94,7 @@ class Audit:
         self._examine(engine, active, "Running mutants", plain=False)
         self._progress.stage("Looking for flaky tests")
         engine.expose_unsteady_tests(list(self._evidence.values()))
-        # A run that stopped at a flaky test may have a true guard further on.
-        misled = [
-            each for each in active if any(red.test in engine.unsteady for red in self._evidence[each].red)
-        ]
+        misled = [each for each in active if engine.was_misled(self._evidence[each])]
         self._examine(engine, misled, "Running mutants without the flaky tests", plain=False)
         if self._request.verify:
             self._verify(engine, active)

@@ -1,8 +1,10 @@
 """The processes that tests start."""
 
 import functools
+import itertools
 import marshal
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -12,6 +14,8 @@ from typing import Any
 from . import sitecustomize
 from .effects import Effects
 from .places import Places
+
+_FLAGS = re.compile(r"-[bBdEiIOPqsSuvx]*[cm]?")  # those that take no value, and then -c or -m
 
 
 class Children:
@@ -29,7 +33,7 @@ class Children:
         with suppress(OSError):  # where links are not allowed, no child is watched
             os.symlink(os.path.dirname(__file__), os.path.join(folder, "redproof_probe"))
         effects.written.clear()
-        pass_on([folder])
+        pass_on([folder], is_installed=bool(places.import_roots))
         if hasattr(os, "register_at_fork"):
             os.register_at_fork(after_in_child=lambda: sitecustomize.record_lines(places.private))
 
@@ -54,7 +58,7 @@ class Children:
         return []
 
 
-def pass_on(folders: list[str]) -> None:
+def pass_on(folders: list[str], *, is_installed: bool) -> None:
     """Puts these first on each child's import path, whatever environment it is given."""
 
     def with_folders(environment: Any) -> dict[str, str]:
@@ -65,8 +69,23 @@ def pass_on(folders: list[str]) -> None:
     start: Any = subprocess.Popen.__init__
 
     @functools.wraps(start)
-    def starting(self: Any, *args: Any, env: Any = None, **kwargs: Any) -> None:
-        start(self, *args, env=with_folders(os.environ if env is None else env), **kwargs)
+    def starting(self: Any, args: Any, *more: Any, env: Any = None, **kwargs: Any) -> None:
+        env = os.environ if env is None else env
+        if is_installed and (opened := _without_isolation(args)):
+            args, env = opened, {name: env[name] for name in env if not name.startswith("PYTHON")}
+        start(self, args, *more, env=with_folders(env), **kwargs)
 
     subprocess.Popen.__init__ = starting  # type: ignore[method-assign]
     os.environ.update(with_folders(os.environ))
+
+
+def _without_isolation(command: Any) -> list[Any] | None:
+    """With `-I` or `-E`, Python would ignore PYTHONPATH and load the installed project."""
+    if not isinstance(command, list | tuple) or not command or command[0] != sys.executable:
+        return None
+    flags = list(itertools.takewhile(_FLAGS.fullmatch, map(str, command[1:])))
+    letters = "".join(flags).replace("-", "")
+    kept = letters.replace("E", "").replace("I", "sP" if sys.version_info >= (3, 11) else "s")
+    return (
+        [command[0], *(f"-{each}" for each in kept), *command[1 + len(flags) :]] if kept != letters else None
+    )

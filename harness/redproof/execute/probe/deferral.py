@@ -5,10 +5,11 @@ Every test module is still imported first, and the tests still run in their orde
 """
 
 import inspect
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set, ValuesView
 from typing import Any
 
 import pytest
+from _pytest.mark.structures import get_unpacked_marks
 
 from .direct import has_foreign_hooks, warnings_are_errors
 
@@ -53,6 +54,8 @@ class Deferral:
             return None
         if not (inspect.isclass(obj) or (inspect.isfunction(obj) and collector.istestfunction(obj, name))):
             return None
+        for marked in (collector.obj, *_with_members(obj)):
+            _settle_parameters(marked)
         placeholder = _Placeholder.from_parent(collector, name=name)
         placeholder.definition = obj
         return placeholder
@@ -72,3 +75,22 @@ class Deferral:
                 continue
             for node in made if isinstance(made, list) else filter(None, [made]):
                 yield from list(item.session.genitems(node))
+
+
+def _with_members(definition: Any) -> Iterator[object]:
+    yield definition
+    for base in inspect.getmro(definition) if inspect.isclass(definition) else ():
+        members = (each for name, each in vars(base).items() if name.lower().startswith("test"))
+        yield from (inner for each in members for inner in _with_members(each))
+
+
+def _settle_parameters(marked: object) -> None:
+    """Collection would read them now, before any test can add to the list or registry that they are."""
+    for mark in get_unpacked_marks(marked):
+        if mark.name == "parametrize":
+            named = {key: _settled(each) for key, each in mark.kwargs.items()}
+            vars(mark).update(args=tuple(map(_settled, mark.args)), kwargs=named)
+
+
+def _settled(argument: object) -> object:
+    return list(argument) if isinstance(argument, list | Set | Mapping | ValuesView) else argument

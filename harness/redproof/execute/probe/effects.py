@@ -1,6 +1,7 @@
 """Follows what the tests do beyond their own memory: files, sockets and processes."""
 
 import os
+import re
 import sys
 import weakref
 from collections.abc import Callable
@@ -14,9 +15,15 @@ from .footprint import new_footprint
 from .journal import Journal
 from .places import Places
 
+_SIGNPOSTS = ("current", "/.lock")
 _WRITING = os.O_WRONLY | os.O_RDWR
 # Standard modules run these as they load. None of them runs the project's code or holds a resource.
-_INERT_PROGRAMS = {"uname", "ldconfig", "file", "git"}
+_INERT_PROGRAMS = {"uname", "ldconfig", "file"}
+# Nor does git, when it is only asked for a version.
+_GIT_QUESTION = re.compile(
+    r"\S*git( (-[cC]|--git-dir) \S+| --\S+)*"
+    r" (--version|version|describe|rev-parse|rev-list|log|show|status|ls-files)\b"
+)
 # Imported at the moment of a start that raises no audit event.
 _SILENT_STARTERS = {f"multiprocessing.popen_{way}" for way in ("spawn_posix", "spawn_win32", "forkserver")}
 # These connect from C, out of our sight.
@@ -130,11 +137,18 @@ class Effects:
 
     def disregard_tmp_path(self, folder: str) -> None:
         """No later test looks into this test's `tmp_path`, or at pytest's bookkeeping around it."""
+        base = os.path.dirname(folder)
+
+        def is_pytests(path: str) -> bool:
+            is_near = os.path.dirname(path) == base or os.path.basename(path) == "pytest-current"
+            return (
+                path.startswith(folder) or folder.startswith(path) or (is_near and path.endswith(_SIGNPOSTS))
+            )
+
         self.written = {
             path: existed
             for path, existed in self.written.items()
-            if not (path.startswith(folder) or folder.startswith(path) or path.endswith(("current", ".lock")))
-            or path.startswith(self._places.copy)
+            if not is_pytests(path) or path.startswith(self._places.copy)
         }
 
     def _opened(self, path: Any, mode: str | None, flags: int) -> None:
@@ -232,7 +246,7 @@ class Effects:
         if name == sys.executable:
             self.pythons_started += 1
             self._spawning(needs_turn=not self.trusts_pythons)
-        elif os.path.basename(name) not in _INERT_PROGRAMS:
+        elif not _is_inert(name, arguments):
             self._spawning()
 
     def _spawning(self, *_: object, needs_turn: bool = True) -> None:
@@ -240,6 +254,13 @@ class Effects:
         if not self.spawned:
             self.spawned = True
             self._journal.note(spawned=True)
+
+
+def _is_inert(program: str, arguments: Any) -> bool:
+    name = os.path.basename(program)
+    if name == "git" and isinstance(arguments, list | tuple):
+        return bool(_GIT_QUESTION.match(" ".join(map(os.fsdecode, arguments))))
+    return name in _INERT_PROGRAMS
 
 
 def _is_device(path: str) -> bool:

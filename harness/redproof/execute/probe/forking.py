@@ -45,6 +45,11 @@ class Forking:
         """None while the tests leave the random numbers to chance."""
         return random.getstate() if self._seeded else None
 
+    def open_file_states(self) -> object:
+        """A write to a file that is already open raises no audit event."""
+        theirs = (fstat(each) for file, each in self._open_files().items() if file not in self._own_files)
+        return [(each.st_size, each.st_mtime_ns) for each in theirs if stat.S_ISREG(each.st_mode)]
+
     def enter_child(self) -> None:
         if self._random_state:  # a fork reseeds, which is right only where the tests left it to chance
             random.setstate(self._random_state)

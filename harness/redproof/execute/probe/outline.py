@@ -48,7 +48,10 @@ def outline(path: str) -> dict[str, Any]:
 
 def _only_declares(node: Any) -> bool:
     """It has no code, so its line is never seen to run."""
-    return isinstance(node, ast.Global | ast.Nonlocal) or (isinstance(node, ast.AnnAssign) and not node.value)
+    match node:
+        case ast.Global() | ast.Nonlocal() | ast.AnnAssign(value=None) | ast.Expr(ast.Constant(str())):
+            return True
+    return False
 
 
 def _header(node: Any) -> tuple[int, int]:

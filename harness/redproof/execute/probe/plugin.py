@@ -95,6 +95,8 @@ class Plugin:
         self._error = call.excinfo.value if call.excinfo else None
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
+        if report.skipped:
+            self._trunk.journal.note(skipped=self._name)
         if report.failed and not hasattr(report, "wasxfail") and not self._failure:
             self._fail(self._name, self._file, self._error or AssertionError(str(report.longrepr)))
         self._error = None

@@ -30,6 +30,13 @@ class Swapper:
         self._effects = effects
         self._faithful: dict[int, bool] = {}
         self._holders: dict[int, list[object]] = {}
+        # A search that misses this shows that the project has frozen objects too.
+        self._canary = [object()]
+
+    def set_aside_all_so_far(self) -> None:
+        """None of it is the project's, so no search for the project's functions need see it."""
+        gc.freeze()
+        self._canary = [object()]
 
     def forget_holders(self) -> None:
         self._holders.clear()
@@ -68,9 +75,12 @@ class Swapper:
     def _held_by(self, code: CodeType) -> list[object]:
         """The functions, and the suspended or running calls, that use this code."""
         if id(code) not in self._holders:
+            referrers = gc.get_referrers(code, self._canary[0])
+            if not any(each is self._canary for each in referrers):
+                raise UnswappableError
             self._holders[id(code)] = [
                 holder
-                for holder in gc.get_referrers(code)
+                for holder in referrers
                 if type(holder) in _CODE_ATTRIBUTES
                 and getattr(holder, _CODE_ATTRIBUTES[type(holder)]) is code
             ]

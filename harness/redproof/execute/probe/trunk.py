@@ -4,6 +4,7 @@ Up to the point where mutated code first runs, a mutant's run is the unchanged r
 part once, and each fork of it goes on from there with the mutant in place.
 """
 
+import contextvars
 import gc
 import json
 import os
@@ -47,17 +48,18 @@ class Trunk(Course):
         self.sleep = time.sleep = Sleep(journal)
         self._swapper = Swapper(places, effects)
         self._target: int | str | None = None
+        self._set_out_at = 0.0
         self._collected: list[str] = []
         self._snapshot: Snapshot | None = None
         self._is_snapshot_checked = False
         effects.on_source_opened = lambda path: self.course.source_opened(path)
         effects.before_sharing = lambda: self.ended() if self.course is self else None
         if places.import_roots:
-            children.pass_on(places.import_roots)
+            children.pass_on(places.import_roots, is_installed=True)
 
     def source_opened(self, path: str) -> None:
         if not self.effects.executed:
-            gc.freeze()  # none of it is the project's, so no search for the project's functions need see it
+            self._swapper.set_aside_all_so_far()
         if path == self._target:
             self.serve()
 
@@ -93,7 +95,8 @@ class Trunk(Course):
         await_threads()
         if self._target is not None:
             unforeseen = None if self.names else self._collected
-            self._reply(paused=self._can_fork(), wrote=self.effects.wrote, pid=os.getpid(), names=unforeseen)
+            state = {"paused": self._can_fork(), "wrote": self.effects.wrote, "pid": os.getpid()}
+            self._reply(**state, names=unforeseen, seconds=os.times().elapsed - self._set_out_at)
         self._target = None
         self.effects.shuns_native_clients = False
         self.effects.wrote = False
@@ -129,7 +132,7 @@ class Trunk(Course):
             return False
         self.journal.note(pid=os.getpid())
         self.effects.shuns_native_clients = order.get("wary", False)
-        self._target = order["advance"]
+        self._target, self._set_out_at = order["advance"], os.times().elapsed
         self._is_snapshot_checked = False
         self._swapper.forget_holders()
         return True
@@ -205,7 +208,10 @@ class Trunk(Course):
 
     def _new_snapshot(self) -> Snapshot:
         fixtures = [part for parts in self.wide_fixtures.values() for part in parts]
-        return Snapshot(self.places.copy, [*fixtures, *self.kept_by_pytest], self.forking.seeded_state)
+        roots = [*fixtures, *self.kept_by_pytest, *contextvars.copy_context().values()]
+        return Snapshot(
+            self.places.copy, roots, lambda: (self.forking.seeded_state(), self.forking.open_file_states())
+        )
 
     def _reply(self, **reply: Any) -> None:
         self._replies.write(json.dumps(reply).encode() + b"\n")

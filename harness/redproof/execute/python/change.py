@@ -1,7 +1,7 @@
 """Which mutants a change to the project can affect, from the surveys of before and after it."""
 
 import re
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence, Set
 
 from redproof.execute.python.units import Unit, Units, names_a_test
 from redproof.execute.python.usage import Usage
@@ -9,6 +9,12 @@ from redproof.model import Mutant
 from redproof.project import is_test_code
 
 _WORD = re.compile(r"\w+")
+_SETTINGS = re.compile(r"settings|config(?!ure)")
+# What such a function makes serves later tests, which do not run it again.
+_KEEPS_ITS_RESULT = re.compile(
+    rb"""@[\w.]*(cache|memoiz)|scope\s*=\s*["'](?!function)|\bglobal\s"""
+    rb"|def (?i:set_?up_?(class|module|testdata))"
+)
 
 
 class _SweepingError(Exception):
@@ -56,8 +62,22 @@ def _changed_units(
                 changed.add(key)
                 if len(versions) == 1 or versions[0].head != versions[1].head:
                     for usage in (each for each in usages if path in each.files):
+                        if _may_be_read_by_a_library(usage, path, versions[-1]):
+                            raise _SweepingError
                         _add_users(changed, usage, path, versions[-1], set())
     return changed
+
+
+def _may_be_read_by_a_library(usage: Usage, path: str, unit: Unit) -> bool:
+    """As a setting is: it is in a module of settings, or no other code mentions it."""
+    if unit.body or unit.is_quiet or not unit.binds or usage.is_test_module(path):
+        return False
+    others = (each for each in usage.units.values() if each.binds != unit.binds)
+    return bool(_SETTINGS.search(path)) or not any(_mentions(each, unit.binds) for each in others)
+
+
+def _mentions(unit: Unit, names: Set[str]) -> bool:
+    return not names.isdisjoint(_WORD.findall(unit.text.decode(errors="replace")))
 
 
 def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set[str]) -> None:
@@ -73,9 +93,7 @@ def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set
     is_local = usage.is_test_module(path) or (unit.is_import and not path.endswith("__init__.py"))
     for place in usage.files.keys() & {path} if is_local else usage.files:
         for user in usage.files[place].all:
-            if user.key in done or (unit.binds or set()).isdisjoint(
-                _WORD.findall(user.text.decode(errors="replace"))
-            ):
+            if user.key in done or not _mentions(user, unit.binds or set()):
                 continue
             changed.add(user.key)
             if not user.body:
@@ -85,12 +103,16 @@ def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set
 def _run_together_with(changed: set[str], usage: Usage) -> set[str]:
     exposed: set[str] = set()
     lingers = False
+    keepers = {key for key, unit in usage.units.items() if unit.body and _KEEPS_ITS_RESULT.search(unit.text)}
+    kept: set[str] = set()
     for number, (step, calls) in enumerate(zip(usage.survey.steps, usage.calls, strict=True)):
         met = changed & calls
         if met and not number:
             raise _SweepingError
         if met or lingers or (changed and step.opaque):
-            exposed |= calls
+            exposed |= calls | kept
+        if number and not keepers.isdisjoint(calls):
+            kept |= calls
         lingers |= step.carrier and any(map(_is_fixture_or_helper, met))
     # A test that guards a function may guard a constant too, or a function that runs at import.
     at_import = usage.calls[0].union(key for key, unit in usage.units.items() if not unit.body)

@@ -35,6 +35,8 @@ class Event(Record, frozen=True, kw_only=True):
     spawned: bool = False
     queued: bool = False
     shared: bool = False
+    # A test that pytest skipped.
+    skipped: str = ""
     skipped_sleep: bool = False
     # One test's skipped sleeps passed this many seconds.
     overslept: float = 0.0
@@ -93,6 +95,10 @@ class Journal:
         """Only a green run, or one that sleeps past its limit, is taken from moved clocks."""
         skipped = any(event.skipped_sleep for event in self.events)
         return skipped and bool(self.red or not (self.complete or self.overslept))
+
+    @property
+    def skipped(self) -> set[str]:
+        return {event.skipped for event in self.events if event.skipped}
 
     @property
     def overslept(self) -> float:

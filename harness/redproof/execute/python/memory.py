@@ -79,10 +79,14 @@ class PytestMemory:
         survey, chosen = self._usage.survey, self._chosen_steps(mutant)
         leaks = self._planner.affected(mutant) & survey.carriers
         steps = survey.everything if ran_all or leaks else chosen
+        # A trace is noticed only where there is a test to spare after it.
+        watched = chosen & (survey.everything & ~chosen) >> 1
         if stops_at_red(mutant, full_matrix=self._full_matrix) and evidence.red:
             steps &= (2 << self._places.get(evidence.red[-1].test, len(self._steps))) - 1
+            watched &= (1 << steps.bit_length() >> 1) - 1
         identity = [list(map(self._identity, edits)) for edits in (mutant.edits, mutant.twin)]
-        return digest(identity, self._digest_of_steps(steps), self._everything if called is None else "")
+        tests = self._digest_of_steps(steps), self._digest_of_steps(watched)
+        return digest(identity, tests, self._everything if called is None else "")
 
     def _identity(self, edit: Edit) -> object:
         unit = self._usage.holder(edit)

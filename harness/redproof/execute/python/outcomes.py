@@ -1,6 +1,8 @@
 """Turns the journal and the exit status of a run into what the engine needs to know."""
 
+import math
 import signal
+import time
 from pathlib import Path
 from typing import NamedTuple
 
@@ -14,6 +16,8 @@ from redproof.model import Failure
 
 _COLLECTION = "collection"
 _END = "the end of the run"
+# An older pass proves nothing: something that the trunk holds may have expired since.
+_VOUCHING_SECONDS = 1
 
 
 class Ending(NamedTuple):
@@ -28,8 +32,8 @@ class Outcomes:
     def __init__(self, names: list[str]) -> None:
         self._names = names
         self._places = {name: index for index, name in enumerate(names)}
-        # A hash of each sequence of tests that has passed its last test, from some point of the trunk.
-        self._passed_before: set[int] = set()
+        # When each sequence of tests, from some point of the trunk, last passed its last test. By hash.
+        self._passed_at: dict[int, float] = {}
 
     def last_of(self, tests: frozenset[str] | None) -> int | None:
         """The place of the last of these; -1 if they all belong to collection; None for the very end."""
@@ -76,7 +80,7 @@ class Outcomes:
             return False
         # Until a test is skipped, it makes no difference where the trunk left off and the fork went on.
         unbroken = point if isinstance(point, int) else 0
-        sequence, vouched = 0, True
+        sequence, vouched, now = 0, True, time.monotonic()
         for test in (_COLLECTION, *started):
             if test == _COLLECTION:
                 sequence = unbroken
@@ -85,9 +89,9 @@ class Outcomes:
             else:
                 sequence, unbroken = hash((sequence, test)), -1
             if test in failed or (test == _COLLECTION and failed - set(started)):
-                vouched &= sequence in self._passed_before
+                vouched &= now - self._passed_at.get(sequence, -math.inf) < _VOUCHING_SECONDS
             elif test != _COLLECTION or not isinstance(point, int):
-                self._passed_before.add(sequence)
+                self._passed_at[sequence] = now
         return vouched and _END not in failed
 
 

@@ -144,6 +144,12 @@ class Planner:
             for (path, line), (outer, own) in by_function.items()
         ]
 
+    def needs_comparing(self, mutant: Mutant, route: Route) -> bool:
+        """Whether tests are left out with no swap, which would tell if the edits act without being run."""
+        is_loaded = all(edit.path in self._survey.opened for edit in mutant.edits)
+        is_known = mutant.id in self._unswappable or (isinstance(route.point, int) and is_loaded)
+        return route.idle or (route.all_from > 0 and not is_known)
+
     def shifted(self, edits: tuple[Edit, ...]) -> set[str]:
         """The files whose lines these edits move."""
         return {edit.path for edit in edits if edit.path in self._maps and self._reach(edit).added_lines}

@@ -71,18 +71,27 @@ class PytestRunner:
         )
         if trial.may_be_short and trial.until and not trial.mutant:
             route = known.planner.shortened(route, known.outcomes.steps_of(trial.until))
-        if route.idle:
+        if trial.mutant and known.planner.needs_comparing(trial.mutant, route):
             reply = self.ask({"compare": known.planner.changes(trial.edits, with_old=True)})
-            return Run() if reply.get("alike") else self._postpone(trial)
+            if not reply.get("alike"):
+                return self._postpone(trial)
+        if route.idle:
+            return Run()
+        self._trunk.renew_if_old()
         if route.point is not None and not self._go_to(route.point):
             return self.run(trial)
         ending = self._attempt(trial, route)
+        # A test may skip itself for want of one that was left out, as with pytest-dependency.
+        if route.all_from and not ending.journal.skipped <= known.survey.skipped:
+            route = Route(point=route.point if route.point is None or self._go_to(route.point) else None)
+            ending = self._attempt(trial, route)
         if ending.unswappable:
             return self._postpone(trial)
         for mutant in (trial.members or filter(None, [trial.mutant])) if known.trails.is_on else ():
             shifted = set() if isinstance(route.point, int) else known.planner.shifted(trial.edits)
             known.trails.of(mutant).add(ending.journal, shifted)
         run = known.outcomes.run(ending, route.point, self.sandbox.root)
+        run = replace(run, vouched=run.vouched and not self._trunk.is_old)
         if not route.short:
             return run
         if trial.stop_at_red and run.red and not trial.until:

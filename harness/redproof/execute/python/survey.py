@@ -16,6 +16,7 @@ class Survey:
         self.steps: list[Step] = [event.step for event in events if event.step]
         # Sources in the order in which collection first opened them, and whether a fork was safe just then.
         self.opened = {event.opened: event.forkable for event in events if event.opened}
+        self.skipped = journal.skipped
         self.preloaded = {path for event in events for path in event.preloaded}
         self.loaded = [path for event in events for path in event.loaded]
         self.files_read = {path for event in events for path in event.files_read}

@@ -1,5 +1,6 @@
 """One worker's trunk: where it has paused, and the earlier points that it can go back to."""
 
+import time
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple
@@ -14,6 +15,9 @@ from redproof.model import Edit
 Watch = Callable[[Journal], str]
 # A process stays behind at these points, which spares starting pytest again, and collecting again.
 _WORTH_KEEPING = (START, 0)
+# What the suite made at import or in a wide fixture, such as a token, may expire while the trunk waits.
+_FRESH_SECONDS = 30
+_QUICK_RENEWAL_SECONDS = 3
 
 
 class _Stop(NamedTuple):
@@ -35,6 +39,8 @@ class Trunk:
         # The last test before which it could have forked, on an advance that went wrong.
         self.last_good: Point = START
         self.is_briefed = False
+        # When it last left its start, and how long it has been advancing since.
+        self._set_out_at = self._advancing_seconds = 0.0
 
     @property
     def session(self) -> Session:
@@ -55,6 +61,14 @@ class Trunk:
     @property
     def pids(self) -> set[int]:
         return {self._pid, *(stop.pid for stop in self._kept)}
+
+    @property
+    def is_old(self) -> bool:
+        return self.point != START and time.monotonic() - self._set_out_at > _FRESH_SECONDS
+
+    def renew_if_old(self) -> None:
+        while self.is_old and self._advancing_seconds < _QUICK_RENEWAL_SECONDS:
+            self.retreat()
 
     def start_collecting(self) -> None:
         """Nothing is known of the suite yet, so it gives up at anything that might disturb the survey."""
@@ -84,6 +98,8 @@ class Trunk:
 
     def _set_out(self, point: Point, order: dict[str, Any]) -> None:
         session, keep = self.session, self.point in _WORTH_KEEPING
+        if self.point == START:
+            self._set_out_at, self._advancing_seconds = time.monotonic(), 0.0
         if keep:
             self._kept.append(_Stop(self.point, self._pid, self._sandbox.last_checkpoint))
         self._under_way = Journal(session.journal_file)
@@ -103,4 +119,5 @@ class Trunk:
         if reply["wrote"]:
             self._sandbox.checkpoint()
         self.point, self._pid = point, reply["pid"]
+        self._advancing_seconds += reply["seconds"]
         return reply
