@@ -173,3 +173,40 @@ def test_a_test_that_only_reads_the_source_is_run(small, check):
     [judged] = audit(root, [colon(root)])
 
     assert judged.guards == ("tests/ids.test.js::has no colon", "tests/text.test.js::reads")
+
+
+@pytest.mark.parametrize("framework", ["jest"])
+def test_a_log_after_the_last_test_is_red_as_jest_has_it(small):
+    root = small(IDS)
+
+    [judged] = audit(root, [before_return(root, "setTimeout(() => console.log('late'), 200)")])
+
+    assert judged.guards == ("the test run::unhandled error",)
+
+
+def test_a_title_that_varies_keeps_its_guard(small):
+    test = IDS["tests/ids.test.js"].replace('"has no colon"', "`order ${Math.random()}`")
+    root = small(IDS | {"tests/ids.test.js": test})
+
+    assert verdicts(audit(root, [colon(root)])) == ["caught"]
+
+
+@pytest.mark.parametrize("framework", ["vitest"])
+def test_a_test_that_replaces_process_is_still_seen_to_run_the_code(small):
+    stubbed = 'beforeEach(() => { vi.stubGlobal("process", { env: {} }); return vi.unstubAllGlobals; });'
+    loading = 'import "../src/ids.js";\ntest("loads", () => {});'
+    root = small(IDS | {"tests/ids.test.js": IDS["tests/ids.test.js"] + stubbed, "tests/a.test.js": loading})
+
+    assert verdicts(audit(root, [colon(root)])) == ["caught"]
+
+
+def test_an_undone_fix_that_reaches_out_of_its_method_gets_every_file_that_loads_it(small):
+    def calling(call):
+        return f'import {{ job }} from "../src/job.js";\ntest("t", () => expect(job.{call}).toBeTruthy());'
+
+    source = "export const job = {\n  name() {\n    return 1;\n  },\n  __proto__: { tries: () => 3 },\n};"
+    tests = {"tests/name.test.js": calling("name()"), "tests/tries.test.js": calling("tries()")}
+    root = small({"src/job.js": source} | tests)
+    undone = mutant(root, "src/job.js", "1;", "2;\n  },\n  tries() {\n    return 0;", defect="replay")
+
+    assert audit(root, [undone])[0].guards == ("tests/tries.test.js::t",)

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from ast_grep_py import SgNode
 
 # Text, so that it is valid as JavaScript and passes any type check as TypeScript.
-_CALL = 'Function("globalThis.process?.redproofMark?.({}, globalThis)")()'
+_CALL = 'Function("(globalThis.redproofMark ?? globalThis.process?.redproofMark)?.({}, globalThis)")()'
 _GRAMMARS = {".ts": "typescript", ".mts": "typescript", ".cts": "typescript", ".tsx": "tsx"}
 _BLOCKS = {"program", "statement_block", "switch_case", "switch_default"}
 _FUNCTIONS = {"arrow_function", "method_definition", "function_expression", "function_declaration"}

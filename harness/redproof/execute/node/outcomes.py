@@ -6,11 +6,16 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from redproof.execute.node.journal import Event, Journal, Red
 from redproof.execute.node.session import Ending
 from redproof.execute.scrub import scrubbed
 from redproof.execute.trials import Run
 from redproof.model import Failure
+
+# The names of the tests of each file and project, in their order.
+Lineups = dict[tuple[str, str], list[str]]
 
 # Stands for a test file where it is not known which one is to blame.
 _THE_RUN = "the test run"
@@ -39,6 +44,23 @@ def names_in(outcome: Event, root: Path) -> list[str]:
         seen[name] += 1
         names.append(name if seen[name] == 1 else f"{name} ({seen[name]})")
     return names
+
+
+def lineups(journal: Journal, root: Path) -> Lineups:
+    return {(relative(each.file, root), each.project): names_in(each, root) for each in _outcomes(journal)}
+
+
+def as_surveyed(run: Run, now: Lineups, surveyed: Lineups) -> Run:
+    """A title that varies from run to run, as with a random id in it, goes by its place."""
+    renamed = {
+        new: old
+        for file, names in now.items()
+        if len(names) == len(before := surveyed.get(file, [])) and names != before
+        for new, old in zip(names, before, strict=True)
+        if new not in before and old not in names
+    }
+    red = tuple(replace(each, test=renamed.get(each.test, each.test)) for each in run.red)
+    return replace(run, red=red, passed=tuple(renamed.get(test, test) for test in run.passed))
 
 
 def run_of(ending: Ending, root: Path) -> Run:

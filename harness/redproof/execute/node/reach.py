@@ -6,7 +6,7 @@ from pathlib import Path
 from redproof.execute.node.journal import Journal
 from redproof.execute.node.marks import Marks
 from redproof.execute.node.outcomes import file_of, relative
-from redproof.model import Edit, Mutant
+from redproof.model import REPLAY, Edit, Mutant
 
 # A test file, and the titles of a test in it joined by spaces. Either is "" where it is not known.
 Visit = tuple[str, str]
@@ -41,8 +41,10 @@ class Reach:
         for edit in (*mutant.edits, *mutant.twin):
             if not (place := self._places.get(edit)):
                 return None
+            # An undone fix may reach out of the function that it begins in.
+            entry = place.module if mutant.defect == REPLAY else place.entry
             # Where no test enters the function, one that loads it still shows whether it compiles.
-            files |= self._files(place.entry) or set(sorted(self._files(place.module))[:1])
+            files |= self._files(entry) or set(sorted(self._files(place.module))[:1])
             files |= self._readers.get(edit.path, set())
         return None if "" in files else files
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from redproof.execute.node.journal import Journal
 from redproof.execute.node.modules import link_modules
-from redproof.execute.node.outcomes import file_of, joined, relative, run_of
+from redproof.execute.node.outcomes import Lineups, as_surveyed, file_of, joined, lineups, relative, run_of
 from redproof.execute.node.reach import Reach
 from redproof.execute.node.script import Script
 from redproof.execute.node.session import Ending, Order, Session
@@ -24,6 +24,7 @@ class Knowledge:
     """What all of a suite's runners know. It starts out as careful as can be."""
 
     files: set[str] = field(default_factory=set)
+    lineups: Lineups = field(default_factory=dict)
     # Test files that use a port, a service or a file that all workers have in common. "" stands for any.
     shared: set[str] = field(default_factory=lambda: {""})
     # Without it, every mutant gets every test file.
@@ -99,7 +100,8 @@ class NodeRunner:
     def _run(self, edits: Sequence[Edit], files: set[str] | None, *, warm: bool) -> Run:
         shares, was_open = self._known.shares(files), warm and self._session.is_open
         ending = self.follow(edits, files, warm=warm)
-        journal, run = ending.journal, run_of(ending, self.sandbox.root)
+        journal, root = ending.journal, self.sandbox.root
+        run = as_surveyed(run_of(ending, root), lineups(journal, root), self._known.lineups)
         if not shares and (sharing := self.sharing(journal)):
             self._known.shared |= {"", *sharing} if files and sharing.isdisjoint(files) else sharing
             # It ran out of turn. A red will be repeated anyway.
@@ -107,7 +109,8 @@ class NodeRunner:
         if run.problem:
             self.close()  # a compiler may remember the broken file
             return self._run(edits, files, warm=warm) if was_open else run
-        if warm and not journal.complete and not run.hang:  # the script's own workers may outlive a crash
+        # The script's own workers may outlive a crash.
+        if (warm or files is not None) and not journal.complete and not run.hang:
             return self._run(edits, None, warm=False)
         is_apart = not shares and all(done.clean_slate for done in journal.of("done"))
         is_timely = run.complete and not any("timed out" in failure.message for failure in run.red)

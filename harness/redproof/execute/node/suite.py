@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from redproof.errors import RedSuiteError, UsageError
 from redproof.execute.node.loading import require_loaded
 from redproof.execute.node.marks import Marks
-from redproof.execute.node.outcomes import failures, file_of, run_of
+from redproof.execute.node.outcomes import failures, file_of, lineups, run_of
 from redproof.execute.node.reach import Reach
 from redproof.execute.node.runner import Knowledge, NodeRunner
 from redproof.execute.node.script import Script
@@ -42,6 +42,7 @@ class NodeSuite:
         self._require_green(run, ending, runner.sandbox)
         self.tests = tuple(Test(name=name) for name in run.passed)
         self._known.files = {file_of(name) for name in run.passed}
+        self._known.lineups = lineups(ending.journal, root)
         self._known.usual_seconds = ending.journal.longest_silence
         self._known.warm = self._script.is_one_run
         return {failure.test for failure in first.red}

@@ -5,6 +5,7 @@ import { dirname } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import Reporter from "./jest-reporter.cjs";
+import journal from "./journal.cjs";
 
 // Where jest-cli keeps its parser of arguments: in versions 29, 27 and 28, and from 30.
 const PARSERS = ["run.js", "cli/index.js", "index.js"];
@@ -34,14 +35,24 @@ export async function start({ home, args, cache, warm }) {
   return {
     close() {},
     async run({ files }) {
-      const idle = process.getActiveResourcesInfo().length;
+      // A request that is still under way, as for closing a file, would stand in for a timer later.
+      const idle = process.getActiveResourcesInfo().filter((kind) => !kind.includes("Req")).length;
       const chosen = { ...argv, ...(files && only(files)) };
-      const { globalConfig } = await require("jest").runCLI(chosen, argv.projects ?? [process.cwd()]);
+      const { globalConfig, results } = await require("jest").runCLI(chosen, argv.projects ?? [process.cwd()]);
       const settled = await settle(idle, globalConfig.forceExit ? 0 : SETTLING_MS);
+      if (process.exitCode && results.success) failTheRun(warm || files);
+      process.exitCode = 0;
       const hasSetUp = globalConfig.globalSetup || Reporter.sawGlobalSetUp;
       return { separable: true, reusable: settled && !hasSetUp && process.memoryUsage.rss() < MEMORY_LIMIT };
     },
   };
+}
+
+/** Jest does this for a log after the last test, but not from a worker. So only the whole script can tell. */
+function failTheRun(isShortcut) {
+  if (isShortcut) process.exit(1);
+  const message = "every test passed, but jest failed the run, as it does for a log after the last test";
+  journal.record({ kind: "stray", red: [{ titles: [], exception: "Error", message }] });
 }
 
 /** What a test left running can still fail this run, and must not fail the next. */

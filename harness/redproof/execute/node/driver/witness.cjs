@@ -5,6 +5,7 @@ const fs = require("node:fs");
 const { syncBuiltinESMExports } = require("node:module");
 const net = require("node:net");
 const path = require("node:path");
+const process = require("node:process"); // a test may replace the global
 const { fileURLToPath } = require("node:url");
 const { recordOnce } = require("./journal.cjs");
 
@@ -26,6 +27,8 @@ function note(kind, details = {}) {
 
 // Jest gives tests a copy of `process`, so this reaches into its contexts, where a global would not.
 process.redproofMark = (mark, scope) => {
+  // From then on it is found even if a test replaces `process`.
+  if (!scope.redproofMark) Object.defineProperty(scope, "redproofMark", { value: process.redproofMark });
   const titles = [];
   let task = scope.__vitest_worker__?.current;
   for (; task && !task.filepath; task = task.suite) if (task.name) titles.unshift(task.name);
