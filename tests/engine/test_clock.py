@@ -73,3 +73,15 @@ def test_sleep_can_still_be_sent_to_another_process(tmp_path):
     """
     results = audit(tmp_path, APP | {"test_app.py": tests}, ("sleep(0)", "sleep(0.0)"))
     assert (results.mutants[0].verdict, results.notes) == ("missed", ())
+
+
+def test_a_clock_inside_a_partial_sees_the_sleep(tmp_path):
+    tests = """
+        import app, datetime, functools
+        now = functools.partial(datetime.datetime.now, datetime.timezone.utc)
+        def test_quick():
+            began = now()
+            app.pause()
+            assert (now() - began).total_seconds() < 1
+    """
+    assert verdicts(tmp_path, APP | {"test_app.py": tests}, LONGER) == ["caught"]

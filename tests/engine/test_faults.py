@@ -98,6 +98,13 @@ def test_a_trunk_that_parts_from_the_survey_is_not_replayed_point_by_point(tmp_p
     assert failures == [21]
 
 
+def test_a_test_that_fails_only_while_traced_gets_every_mutant_the_whole_suite(tmp_path):
+    tests = SIZE_TEST + "\nimport sys\ndef test_hurried(): assert 'redproof_probe.survey' not in sys.modules"
+    results = audit(tmp_path, APP | {"test_app.py": tests}, GROW)
+    assert results.mutants[0].verdict == "caught"
+    assert "test_hurried fails while it is traced" in results.notes[0].message
+
+
 def test_a_test_that_needs_an_earlier_one_earns_no_guard(tmp_path):
     tests = """
         import app

@@ -30,8 +30,9 @@ class Children:
         shutil.copy(sitecustomize.__file__, folder)
         with open(os.path.join(folder, sitecustomize.SETUP), "wb") as file:
             marshal.dump((sys.executable, places.setup), file)
-        with suppress(OSError):  # where links are not allowed, no child is watched
-            os.symlink(os.path.dirname(__file__), os.path.join(folder, "redproof_probe"))
+        if not os.path.lexists(link := os.path.join(folder, "redproof_probe")):
+            with suppress(OSError):  # where links are not allowed, no child is watched
+                os.symlink(os.path.dirname(__file__), link)
         effects.written.clear()
         pass_on([folder], is_installed=bool(places.import_roots))
         if hasattr(os, "register_at_fork"):

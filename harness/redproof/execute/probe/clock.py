@@ -14,7 +14,7 @@ import time
 from collections.abc import Callable
 from functools import partial
 from importlib.machinery import EXTENSION_SUFFIXES
-from types import FrameType
+from types import BuiltinFunctionType, FrameType
 from typing import Any
 
 from .journal import Journal
@@ -86,7 +86,10 @@ class Sleep:
     def _may_begin(self) -> bool:
         """From then on, whatever would change the answer is a call that ends the run."""
         return self._is_alone() and not (
-            signal.getitimer(signal.ITIMER_REAL)[0] or sys.getprofile() or _has_foreign_c_code()
+            signal.getitimer(signal.ITIMER_REAL)[0]
+            or sys.getprofile()
+            or _has_foreign_c_code()
+            or _has_a_hidden_clock()
         )
 
     def _move_the_clocks(self) -> None:
@@ -123,6 +126,12 @@ def _is_timeless(function: Any) -> bool:
         function.__module__ or next((base for base in kind.__mro__ if name in vars(base)), kind).__module__
     )
     return module.lstrip("_") in _TIMELESS or name in _TIMELESS_CALLS or name.startswith("_path_")
+
+
+def _has_a_hidden_clock() -> bool:
+    """What a `partial` calls, as in `partial(datetime.now, UTC)`, is not seen as a call."""
+    wrapped = (each.func for each in gc.get_objects() if type(each) is partial)
+    return any(type(each) is BuiltinFunctionType and not _is_timeless(each) for each in wrapped)
 
 
 def _has_foreign_c_code() -> bool:

@@ -78,7 +78,8 @@ class Deferral:
 
 
 def _with_members(definition: Any) -> Iterator[object]:
-    yield definition
+    if inspect.isfunction(definition) or inspect.isclass(definition):
+        yield definition
     for base in inspect.getmro(definition) if inspect.isclass(definition) else ():
         members = (each for name, each in vars(base).items() if name.lower().startswith("test"))
         yield from (inner for each in members for inner in _with_members(each))

@@ -4,6 +4,7 @@ import abc
 import contextvars
 import gc
 import os
+import re
 import signal
 import sys
 from collections.abc import Callable
@@ -12,7 +13,8 @@ from typing import Any
 
 # Read only where the module is loaded, since nothing else can have changed them.
 _OF_MODULES: dict[str, Callable[[Any], object]] = {
-    "decimal": lambda decimal: (decimal.getcontext().prec, decimal.getcontext().rounding),
+    "decimal": lambda decimal: re.sub(r"flags=\[.*?\]", "", repr(decimal.getcontext())),
+    "asyncio.events": lambda events: _current_loop(events._event_loop_policy),
     "locale": lambda locale: locale.setlocale(locale.LC_ALL),
     "socket": lambda socket: socket.getdefaulttimeout(),
     "csv": lambda csv: (csv.list_dialects(), csv.field_size_limit()),
@@ -27,9 +29,17 @@ def process_state() -> list[object]:
         [abc.get_cache_token(), gc.isenabled(), list(map(signal.getsignal, _SIGNALS))],
         {id(variable): id(value) for variable, value in contextvars.copy_context().items()},
     ]
+    os.umask(umask := os.umask(0o077))  # it can only be read by setting it
+    state.append(umask)
     with suppress(OSError):
         state.append(os.getcwd())
     for name, read in _OF_MODULES.items():
         with suppress(Exception):  # it is not loaded, or a test has left a mock in its place
             state.append(read(sys.modules[name]))
     return state
+
+
+def _current_loop(policy: Any) -> object:
+    """Not which loop it is, as plugins make a new one for each test."""
+    loop = policy._local._loop
+    return type(policy), policy._local._set_called, loop and loop.is_closed()

@@ -48,6 +48,8 @@ _MEMO = type(functools.cache(len))
 _MACHINERY = {"_pytest", "pytest", "pluggy", "redproof_probe", "__main__"}
 # Standard modules whose state is a cache that no test can tell from its absence, or is pytest's to reset.
 _FORGETFUL = {"re", "typing", "sys", "linecache", "warnings", "threading", "tempfile", "random", "inspect"}
+# The inner modules of these keep accounts that change in every test.
+_BUSY_INSIDE = {"asyncio", "importlib", "unittest"}
 # Modules whose memoized functions only parse or fold their arguments.
 _PURELY_MEMOIZED = ("fakeredis._command_args_parsing", "fakeredis._helpers")
 
@@ -178,7 +180,8 @@ def _watched_modules(project_folder: str) -> dict[str, dict[str, Any]]:
     def is_watched(name: str) -> bool:
         package = name.partition(".")[0]
         if package in sys.stdlib_module_names:
-            return name in used and package not in _FORGETFUL
+            is_used = name in used or (package in used and package not in _BUSY_INSIDE)
+            return is_used and package not in _FORGETFUL
         return package not in _MACHINERY or name == "pytest"  # tests do leave things there
 
     return {name: namespace for name, namespace in loaded.items() if is_watched(name)}
