@@ -157,6 +157,16 @@ def test_a_neighbour_in_a_monorepo_and_a_linked_folder_are_noticed(tmp_path, cha
     assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["caught"]
 
 
+def test_a_default_event_loop_policy_is_no_trace(tmp_path, monkeypatch):
+    tests = "import app, asyncio\ndef test_one():\n    asyncio.get_event_loop_policy(), app.one()\n"
+    tests += "def test_two():\n    assert app.two() == 2\n"
+    files = {"app.py": "def one():\n    return 1\ndef two():\n    return 2\n", "test_app.py": tests}
+    assert verdicts(tmp_path, files, ("return 2", "return 3"), use_cache=True) == ["caught"]
+    monkeypatch.setattr(Examiner, "examine", lambda *_, **__: pytest.fail("it was run again"))
+    files["app.py"] = files["app.py"].replace("return 1", "return 5")
+    assert verdicts(tmp_path, files, ("return 2", "return 3"), use_cache=True) == ["caught"]
+
+
 @pytest.mark.parametrize("after", ["", "def test_again():\n    app.act()\n"], ids=["last", "between"])
 def test_a_new_test_that_finds_what_a_mutant_leaves_is_run(tmp_path, after):
     app = "busy = []\ndef act(keep=False):\n    busy[:] = [1] if keep else []\n"

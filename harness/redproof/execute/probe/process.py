@@ -35,11 +35,14 @@ def process_state() -> list[object]:
         state.append(os.getcwd())
     for name, read in _OF_MODULES.items():
         with suppress(Exception):  # it is not loaded, or a test has left a mock in its place
-            state.append(read(sys.modules[name]))
+            if (value := read(sys.modules[name])) is not None:
+                state.append((name, value))
     return state
 
 
 def _current_loop(policy: Any) -> object:
     """Not which loop it is, as plugins make a new one for each test."""
+    if type(policy).__module__.startswith("asyncio.") and not policy._local._set_called:
+        return None  # as good as no policy yet
     loop = policy._local._loop
     return type(policy), policy._local._set_called, loop and loop.is_closed()
