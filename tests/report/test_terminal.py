@@ -118,3 +118,9 @@ def test_progress_on_a_terminal_shows_the_count(monkeypatch):
         shown.stage("Judging [/]")
         shown.advance(3, 4)
     assert re.search(r"Judging \[/\].*3 of 4", screen.getvalue())
+
+
+def test_a_failing_gate_names_the_baseline_in_use_and_the_test_arguments():
+    options = parse(["run", "--baseline", "ci/known gaps.json", "--", "-k", "not slow"])
+    accept = follow_ups(options, ordinary()).accept
+    assert accept == "redproof run --baseline 'ci/known gaps.json' --update-baseline -- -k 'not slow'"
