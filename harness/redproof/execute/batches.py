@@ -7,8 +7,6 @@ has in common.
 
 from collections.abc import Callable, Iterable
 
-from msgspec.structs import replace
-
 from redproof.evidence import Evidence, is_echoed
 from redproof.execute.examination import Examiner
 from redproof.execute.trials import PostponedError, Runner, Trial
@@ -45,9 +43,9 @@ class Batch:
         expected = [failure for each in self.members.values() for failure in each.red]
         names = frozenset(failure.test for failure in expected)
         stopped = bool(expected) and all(map(examiner.stops_at_red, self.members))
-        trial = Trial(mutant=together, edits=edits, members=tuple(self.members))
+        until = names if stopped else None
         try:
-            run = runner.run(replace(trial, until=names if stopped else None))
+            run = runner.run(Trial(mutant=together, edits=edits, members=tuple(self.members), until=until))
         except PostponedError:
             return False
         examiner.steadiness.is_in_doubt |= not names.isdisjoint(run.passed)
@@ -65,12 +63,18 @@ class Batch:
 def batches_of(
     unconfirmed: Iterable[tuple[Mutant, Evidence]], stops_at_red: Callable[[Mutant], bool]
 ) -> list[Batch]:
-    """One mutant's red test hides whether another makes it red too. So one with no guard yet meets no red."""
     shelves: dict[object, list[Batch]] = {}
     for mutant, evidence in unconfirmed:
-        is_guarded = not all(is_echoed(each, evidence.twin_red) for each in evidence.red)
-        kind = ("guarded", stops_at_red(mutant)) if is_guarded else mutant if evidence.red else "green"
-        shelf = shelves.setdefault(kind, [])
+        shelf = shelves.setdefault(_shelf_of(mutant, evidence, stops_at_red(mutant)), [])
         if not any(batch.admit(mutant, evidence) for batch in shelf):
             shelf.append(Batch([(mutant, evidence)]))
     return [batch for shelf in shelves.values() for batch in shelf]
+
+
+def _shelf_of(mutant: Mutant, evidence: Evidence, stops_at_red: bool) -> object:
+    """One mutant's red test hides whether another makes it red too. So one with no guard yet meets no red."""
+    if not evidence.red:
+        return "green"
+    if all(is_echoed(each, evidence.twin_red) for each in evidence.red):
+        return mutant  # pinned, so it goes alone
+    return "guarded", stops_at_red

@@ -103,9 +103,10 @@ class Audit:
         if not self._found.mutants:
             reasons = "".join(f"\n  {noted(note)}" for note in pressing_notes(self._found.notes))
             has_python = any(path.endswith(".py") for path in self._project.sources)
-            hint = " `--generic` mutates any Python code." * has_python
             if self._request.wants_generic:
-                hint = " Generic mutants are made for Python only." * (not has_python)
+                hint = "" if has_python else " Generic mutants are made for Python only."
+            else:
+                hint = " `--generic` mutates any Python code." if has_python else ""
             raise NothingJudgedError(
                 f"found nothing to mutate in {counted(len(self._project.sources), 'file')}.{hint}{reasons}"
             )

@@ -66,6 +66,7 @@ class Trial(Course):
         self._order = order
         self._reaching = set(order["reaching"])
         self._carriers = set(order["carriers"])
+        self._self_contained = set(order["self_contained"])
         self._all_from: int = order["all_from"]
         self._last: int | None = order["last"]
         self._take_snapshot = snapshot
@@ -77,7 +78,7 @@ class Trial(Course):
     def collected(self, names: list[str], as_surveyed: bool) -> None:
         if not as_surveyed:
             self._all_from, self._last = 0, None
-            self._order["self_contained"] = ()
+            self._self_contained.clear()
         self._stopped |= self._last == -1
 
     def wants(self, index: int) -> bool:
@@ -88,7 +89,7 @@ class Trial(Course):
                 self._snapshot = self._snapshot or self._take_snapshot()
         if self.effects.has_native_client:
             self.effects.share()
-        self.effects.trusts_pythons = index in self._order["self_contained"]
+        self.effects.trusts_pythons = index in self._self_contained
         return True
 
     def finished(self, index: int, item: Any, changed_fixtures: bool) -> None:

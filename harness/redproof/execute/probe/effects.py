@@ -19,7 +19,7 @@ _SIGNPOSTS = ("current", "/.lock")
 _WRITING = os.O_WRONLY | os.O_RDWR
 # Standard modules run these as they load. None of them runs the project's code or holds a resource.
 _INERT_PROGRAMS = {"uname", "ldconfig", "file"}
-# Nor does git, when it is only asked for a version.
+# Nor does git, when it is only asked a question.
 _GIT_QUESTION = re.compile(
     r"\S*git( (-[cC]|--git-dir) \S+| --\S+)*"
     r" (--version|version|describe|rev-parse|rev-list|log|show|status|ls-files)\b"

@@ -71,7 +71,7 @@ class PytestRunner:
         )
         if trial.may_be_short and trial.until and not trial.mutant:
             route = known.planner.shortened(route, known.outcomes.steps_of(trial.until))
-        if trial.mutant and known.planner.needs_comparing(trial.mutant, route):
+        if trial.mutant and trial.edits and known.planner.needs_comparing(trial.mutant, route):
             reply = self.ask({"compare": known.planner.changes(trial.edits, with_old=True)})
             if not reply.get("alike"):
                 return self._postpone(trial)
