@@ -18,7 +18,7 @@ lint: .venv/dev.installed
 
 # The schema of results.json, the committed demo report, and the README's picture of it. Needs chromium on PATH.
 reports: .venv/dev.installed
-	$(BIN)/python -c "from redproof.stored import results_schema; print(results_schema())" > docs/results.schema.json
+	$(BIN)/python -c "from redproof.model.stored import results_schema; print(results_schema())" > docs/results.schema.json
 	rm -rf reports/demo
 	$(BIN)/redproof demo --out reports/demo
 	$(BIN)/python reports/picture.py

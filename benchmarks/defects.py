@@ -21,7 +21,7 @@ from measuring import REDPROOF, REPOSITORY, measure
 
 from redproof.model import Results, Verdict
 from redproof.project import TOOL_FOLDERS
-from redproof.sources import edited
+from redproof.project.sources import edited
 
 SAMPLE_SUITES = (["tests/lenient"], ["tests/strict"])
 NOT_COPIED = shutil.ignore_patterns(*TOOL_FOLDERS - {"__pycache__"}, ".venv", "venv", "reports")

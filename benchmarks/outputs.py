@@ -14,11 +14,11 @@ from pathlib import Path
 import msgspec
 from playwright.sync_api import sync_playwright
 
-from redproof import shards
-from redproof.gate import decide
 from redproof.model import Shard
+from redproof.model.stored import read_results
 from redproof.report import junit, markdown, page, sarif, stryker, terminal, write_reports
-from redproof.stored import read_results
+from redproof.verdicts import shards
+from redproof.verdicts.gate import decide
 
 sys.path.insert(0, str(Path(__file__).parents[1] / "tests"))
 from report.runs import large

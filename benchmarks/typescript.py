@@ -17,8 +17,8 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from redproof.model import Verdict
-from redproof.sources import decode, edited
-from redproof.stored import read_results
+from redproof.model.stored import read_results
+from redproof.project.sources import decode, edited
 
 SAMPLE = Path(__file__).parents[1] / "sample_project/typescript"
 

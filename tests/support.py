@@ -7,7 +7,7 @@ import textwrap
 from pathlib import Path
 
 from redproof.project import Project
-from redproof.settings import load_settings
+from redproof.project.settings import load_settings
 
 REPOSITORY = Path(__file__).parents[1]
 SAMPLE = REPOSITORY / "sample_project"

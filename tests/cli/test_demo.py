@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from redproof.stored import read_results
+from redproof.model.stored import read_results
 from support import REPOSITORY, redproof
 
 COMMITTED = REPOSITORY / "reports/demo"

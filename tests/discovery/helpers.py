@@ -4,7 +4,7 @@ import difflib
 import warnings
 
 from redproof.discover import discover
-from redproof.sources import decode, edited
+from redproof.project.sources import decode, edited
 from support import write_project
 
 

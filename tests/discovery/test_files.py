@@ -6,8 +6,8 @@ import sys
 import pytest
 
 from discovery.helpers import added, found
+from redproof.analysis.program import LARGEST_FILE
 from redproof.discover import discover
-from redproof.sites.program import LARGEST_FILE
 from support import write_project
 
 CODE = """import rq
@@ -131,7 +131,7 @@ def test_the_catalogue_imports_no_parser():
 
     assert "redproof.defects.colon_job_id" in modules
     assert "libcst" not in modules
-    assert "redproof.languages" not in modules
+    assert "redproof.analysis.languages" not in modules
 
 
 @pytest.mark.parametrize("call", ["x3000.enqueue('t')", "x0.enqueue('t', job_id=x3000)"])

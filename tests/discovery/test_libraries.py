@@ -3,10 +3,10 @@
 import pytest
 
 from discovery.helpers import found, mutated
-from redproof.errors import UsageError
-from redproof.languages import languages
-from redproof.queues import profiles
-from redproof.sites import Sites
+from redproof.analysis.languages import languages
+from redproof.model.errors import UsageError
+from redproof.queues import library_packages, profiles
+from redproof.queues.sites import Sites
 from support import write_project
 
 ID = 'f"mail-{n}"'
@@ -50,7 +50,7 @@ ENQUEUES = [
 
 def enqueues_in(root, head, statement):
     project = write_project(root, {"app.py": f"{head}\nasync def send(n):\n    {statement}\n"})
-    (language,) = languages(project.sources)
+    (language,) = languages(project.sources, library_packages())
     return Sites(project.root, language, project.settings).enqueues
 
 

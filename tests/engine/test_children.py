@@ -3,7 +3,7 @@
 import pytest
 
 from engine.trying import verdicts
-from redproof.execute.python.journal import Journal
+from redproof.execute.runners.pytest.journal import Journal
 
 APP = {"app.py": "def size():\n    return 3\n"}
 GROW = ("return 3", "return 4")

@@ -3,7 +3,7 @@
 import pytest
 
 from engine.trying import audit, verdicts
-from redproof.execute.python.journal import Journal
+from redproof.execute.runners.pytest.journal import Journal
 
 APP = {"app.py": "from time import sleep\n\ndef pause():\n    sleep(0)\n"}
 LONGER = ("sleep(0)", "sleep(1.1)")

@@ -5,8 +5,8 @@ import socket
 import pytest
 
 from engine.trying import audit, processes_in, verdicts
-from redproof.errors import NothingJudgedError, RedSuiteError, UsageError
-from redproof.execute.python.routes import Planner
+from redproof.execute.runners.pytest.routes import Planner
+from redproof.model.errors import NothingJudgedError, RedSuiteError, UsageError
 
 APP = {"app.py": "def size():\n    return 3\n"}
 GROW = ("return 3", "return 4")

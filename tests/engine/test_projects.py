@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from engine.trying import audit, verdicts
-from redproof.errors import UsageError
+from redproof.model.errors import UsageError
 from support import write_project
 
 CORE = "def size():\n    return 3\n"

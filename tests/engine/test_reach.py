@@ -9,8 +9,8 @@ from types import SimpleNamespace
 import msgspec
 import pytest
 
-from redproof.execute.probe.outline import outline
-from redproof.execute.python.reach import Outline, SourceMap
+from redproof.execute.runners.pytest.probe.outline import outline
+from redproof.execute.runners.pytest.reach import Outline, SourceMap
 from redproof.model import Edit
 
 INPUTS = range(6)

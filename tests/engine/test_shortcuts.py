@@ -15,7 +15,7 @@ SHAPES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text())
 def test_the_verdict_is_that_of_plain_pytest(tmp_path, monkeypatch, name, short_runs):
     shape = SHAPES[name]
     if short_runs:  # as in a slow suite
-        monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+        monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
     files = {"app.py": shape["app"], "test_app.py": f"import app, pytest\n{shape['tests']}\n{PADDING}"}
     (mutant,) = audit(
         tmp_path, files | {"conftest.py": shape.get("conftest", "")}, shape["change"], jobs=1
@@ -25,7 +25,7 @@ def test_the_verdict_is_that_of_plain_pytest(tmp_path, monkeypatch, name, short_
 
 
 def test_mutants_confirmed_together_keep_their_own_verdicts(tmp_path, monkeypatch):
-    monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
     app = "left = []\n" + "".join(f"def f{n}():\n    return {n}\n" for n in range(4))
     tests = """
         import app
@@ -53,7 +53,7 @@ def test_mutants_confirmed_together_keep_their_own_verdicts(tmp_path, monkeypatc
     ids=["both-green", "pinned-and-caught"],
 )
 def test_what_one_mutant_of_a_batch_leaves_is_not_blamed_on_another(tmp_path, monkeypatch, loading, net):
-    monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
     app = """
         import functools
         @functools.cache

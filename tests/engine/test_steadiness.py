@@ -3,7 +3,7 @@
 import pytest
 
 from engine.trying import audit, verdicts
-from redproof.execute.python.runner import PytestRunner
+from redproof.execute.runners.pytest.runner import PytestRunner
 
 APP = {"app.py": "def size():\n    return 3\n\ndef other():\n    return 5\n"}
 GROW = ("return 3", "return 4")
@@ -30,7 +30,7 @@ def test_passes_under_other_mutants_spare_the_reruns(tmp_path, reruns, others, i
 
 
 def test_a_red_of_a_short_run_that_does_not_repeat_earns_nothing(tmp_path, monkeypatch):
-    monkeypatch.setattr("redproof.execute.python.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
     tests = f"""
         import app, os
         def test_once():

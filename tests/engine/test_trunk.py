@@ -3,8 +3,8 @@
 import pytest
 
 from engine.trying import audit, verdicts
-from redproof.execute.python.session import Session
-from redproof.execute.python.trunk import Trunk
+from redproof.execute.runners.pytest.session import Session
+from redproof.execute.runners.pytest.trunk import Trunk
 
 APP = {"app.py": "def size():\n    return 3\n"}
 GROW = ("return 3", "return 4")
@@ -81,7 +81,7 @@ EXPIRING = """
     ("noticed_by", "limit"), [("outcomes._VOUCHING_SECONDS", 0.25), ("trunk._FRESH_SECONDS", 0.3)]
 )
 def test_a_token_that_expires_in_the_waiting_trunk_earns_no_guard(tmp_path, monkeypatch, noticed_by, limit):
-    monkeypatch.setattr("redproof.execute.python.outcomes._VOUCHING_SECONDS", 60)
-    monkeypatch.setattr(f"redproof.execute.python.{noticed_by}", limit)
+    monkeypatch.setattr("redproof.execute.runners.pytest.outcomes._VOUCHING_SECONDS", 60)
+    monkeypatch.setattr(f"redproof.execute.runners.pytest.{noticed_by}", limit)
     files = APP | {"test_app.py": EXPIRING.format(0.7)}
     assert verdicts(tmp_path, files, *[GROW] * 10, jobs=1) == ["missed"] * 10

@@ -12,7 +12,7 @@ from redproof.discover.generic import GENERIC_CLASS
 from redproof.model import Discovery, Edit, Mutant
 from redproof.pipeline.audit import Audit
 from redproof.pipeline.request import Request, open_project
-from redproof.sources import decode, edited
+from redproof.project.sources import decode, edited
 from support import write_project
 
 # The interpreter of the projects. CI also tries one that has `sys.monitoring`, and the oldest.

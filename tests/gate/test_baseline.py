@@ -3,10 +3,10 @@ import json
 import pytest
 
 from gate.records import CLASSES, finding, mutant, run
-from redproof.baseline import read_baseline, update_baseline
-from redproof.errors import UsageError
-from redproof.gate import decide
 from redproof.model import Note, Shard
+from redproof.model.errors import UsageError
+from redproof.verdicts.baseline import read_baseline, update_baseline
+from redproof.verdicts.gate import decide
 
 TODAY = run(
     mutant("b", path="shop/b.py"),

@@ -1,9 +1,9 @@
 import pytest
 
 from gate.records import defect_class, finding, mutant, run
-from redproof.baseline import Baseline, Entry, certain_findings
-from redproof.gate import decide
 from redproof.model import Shard
+from redproof.verdicts.baseline import Baseline, Entry, certain_findings
+from redproof.verdicts.gate import decide
 
 GAPS = ["pinned", "missed", "unreached", "timeout", "flaky", "error"]
 

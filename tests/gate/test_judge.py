@@ -4,11 +4,11 @@ import msgspec
 import pytest
 
 from gate.records import run
-from redproof.baseline import Baseline
-from redproof.evidence import Evidence
-from redproof.gate import decide
-from redproof.judge import judge
 from redproof.model import Failure, Mutant
+from redproof.model.evidence import Evidence
+from redproof.verdicts.baseline import Baseline
+from redproof.verdicts.gate import decide
+from redproof.verdicts.judge import judge
 
 
 def mutant(defect="colon-job-id", **more):

@@ -5,10 +5,10 @@ from msgspec.structs import replace
 
 from gate.records import CLASSES, finding, mutant, run
 from redproof import model
-from redproof.errors import UsageError
-from redproof.gate import decide
 from redproof.model import Double, Note, Shard, Source
-from redproof.shards import merge, pick
+from redproof.model.errors import UsageError
+from redproof.verdicts.gate import decide
+from redproof.verdicts.shards import merge, pick
 
 MUTANTS = [mutant(f"{n:02}", "caught", path=f"shop/{n // 5}.py", line=n // 2) for n in range(23)]
 WHOLE = run(

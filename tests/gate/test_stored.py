@@ -5,8 +5,8 @@ import msgspec
 import pytest
 
 from gate.records import mutant, run
-from redproof.errors import UsageError
-from redproof.stored import read_results, write_atomically
+from redproof.model.errors import UsageError
+from redproof.model.stored import read_results, write_atomically
 
 
 def test_results_are_read_from_a_file_or_its_folder_however_they_were_saved(tmp_path):

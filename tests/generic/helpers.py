@@ -4,7 +4,7 @@ import ast
 import warnings
 
 from redproof.discover.generic import generic_mutants
-from redproof.sources import decode, edited
+from redproof.project.sources import decode, edited
 from support import write_project
 
 

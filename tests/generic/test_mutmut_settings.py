@@ -4,9 +4,9 @@ import pytest
 
 from generic.helpers import discover
 from redproof.discover.generic import generic_mutants
-from redproof.errors import UsageError
-from redproof.mutmut_settings import with_mutmut_defaults
-from redproof.settings import Settings
+from redproof.model.errors import UsageError
+from redproof.project.mutmut_settings import with_mutmut_defaults
+from redproof.project.settings import Settings
 from support import write_project
 
 PYPROJECT = """

@@ -5,12 +5,12 @@ import os
 import re
 from contextlib import closing
 
+from redproof.execute.sandbox.workspace import Workspace
 from redproof.execute.suites import start_engine
-from redproof.execute.workspace import Workspace
-from redproof.judge import judge
 from redproof.model import Edit, Mutant
 from redproof.project import Project
-from redproof.settings import load_settings
+from redproof.project.settings import load_settings
+from redproof.verdicts.judge import judge
 
 
 def mutant(root, path, old, new, twin=None, defect="colon-job-id"):

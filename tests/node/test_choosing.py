@@ -3,8 +3,8 @@
 import pytest
 
 from node.helpers import manifest
-from redproof.errors import UsageError
-from redproof.execute.node.script import Script
+from redproof.execute.runners.node.script import Script
+from redproof.model.errors import UsageError
 from support import write_project
 
 PYTHON = {"shop/jobs.py": "", "tests/test_jobs.py": ""}

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from node.helpers import IDS, audit, colon, mutant, verdicts
-from redproof.errors import NothingJudgedError, RedSuiteError, UsageError
+from redproof.model.errors import NothingJudgedError, RedSuiteError, UsageError
 
 pytestmark = pytest.mark.external
 

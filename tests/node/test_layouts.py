@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from node.helpers import IDS, audit, colon, in_dialect, manifest, mutant, snapshot, verdicts
-from redproof.errors import NothingJudgedError, UsageError
+from redproof.model.errors import NothingJudgedError, UsageError
 
 pytestmark = pytest.mark.external
 GUARDS = ("tests/ids.test.js::has no colon",)

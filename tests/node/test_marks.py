@@ -6,9 +6,9 @@ import subprocess
 import pytest
 
 from node.helpers import mutant
-from redproof.execute.node.marks import Marks
+from redproof.execute.runners.node.marks import Marks
 from redproof.model import Edit
-from redproof.sources import decode, edited
+from redproof.project.sources import decode, edited
 
 pytestmark = pytest.mark.external
 PROGRAM = """\

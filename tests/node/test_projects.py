@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from node.helpers import audit, in_dialect, mutant, snapshot, verdicts
-from redproof.sources import decode, edited
+from redproof.project.sources import decode, edited
 from sample.conftest import redis_url  # noqa: F401
 from support import SAMPLE, read_results, redproof
 

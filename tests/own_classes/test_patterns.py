@@ -5,8 +5,8 @@ import pytest
 
 from redproof.discover import catalogue, discover
 from redproof.discover.suppressions import suppress
-from redproof.errors import UsageError
-from redproof.sources import decode, edited
+from redproof.model.errors import UsageError
+from redproof.project.sources import decode, edited
 from support import redproof, write_project
 
 UNLOCK = {"pattern": "with lock:\n    $$$BODY", "replacement": "$$$BODY"}

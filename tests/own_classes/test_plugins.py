@@ -4,7 +4,7 @@ import sys
 import pytest
 
 from redproof.discover import discover
-from redproof.errors import UsageError
+from redproof.model.errors import UsageError
 from support import read_results, redproof, write_project
 
 PLUGIN = """\

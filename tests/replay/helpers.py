@@ -4,7 +4,7 @@ import os
 import subprocess
 
 from redproof.discover.replay import replay_mutants
-from redproof.sources import decode, edited
+from redproof.project.sources import decode, edited
 from support import write_project
 
 BUGGY = """\

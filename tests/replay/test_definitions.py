@@ -2,7 +2,7 @@
 
 import pytest
 
-from redproof.errors import UsageError
+from redproof.model.errors import UsageError
 from replay.helpers import history, replayed, undone
 
 BUGGY = '"""Prices."""\n\n\ndef total(price):\n    return price\n'

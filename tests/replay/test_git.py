@@ -4,8 +4,8 @@ import os
 
 import pytest
 
-from redproof.errors import UsageError
-from redproof.git import contents_before
+from redproof.model.errors import UsageError
+from redproof.project.git import contents_before
 from replay.helpers import BUGGY, FIXED, commit, git, history, replayed, snapshot
 from support import write_project
 

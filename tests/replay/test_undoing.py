@@ -4,8 +4,8 @@ import random
 
 import pytest
 
-from redproof.errors import UsageError
 from redproof.model import Edit
+from redproof.model.errors import UsageError
 from replay.helpers import BUGGY, FIXED, commit, git, history, replayed, snapshot, undone, undone_bytes
 from support import write_project
 

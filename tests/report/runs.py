@@ -7,10 +7,10 @@ from msgspec.structs import replace
 
 from gate.records import defect_class, finding, mutant, run
 from redproof import model
-from redproof.gate import decide
 from redproof.model import Double, Edit, Failure, Note, Source, Verdict
 from redproof.report import write_reports
 from redproof.report.demo import Chapter, Step, write_demo
+from redproof.verdicts.gate import decide
 from support import write_project
 
 JOBS = """\

@@ -9,11 +9,11 @@ import pytest
 
 from gate.records import CLASSES, mutant, run
 from redproof import model
-from redproof.gate import decide
 from redproof.model import Double
+from redproof.model.stored import read_past_run
 from redproof.report.causes import ranked_groups
 from redproof.report.page import guards, history, matrix, sketches
-from redproof.stored import read_past_run
+from redproof.verdicts.gate import decide
 from report.runs import INVOICE, QUEUE_MOCK, REAL, RECEIPT, large, ordinary, written
 
 BOOK = tomllib.loads(Path(sketches.__file__).with_suffix(".toml").read_text())

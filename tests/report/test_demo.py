@@ -3,7 +3,7 @@ from html import unescape
 
 import pytest
 
-from redproof.errors import NothingJudgedError
+from redproof.model.errors import NothingJudgedError
 from redproof.report import check_destination
 from report.runs import demo
 

@@ -4,8 +4,8 @@ import subprocess
 import pytest
 
 from redproof.model import Edit, Source
+from redproof.project.sources import decode, edited
 from redproof.report import diffs
-from redproof.sources import decode, edited
 
 FILES = {
     "plain.py": b"a = 1\nb = 'x-y'\nc = 3\n",

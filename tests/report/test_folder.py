@@ -2,9 +2,9 @@ import os
 
 import pytest
 
-from redproof.errors import UsageError
+from redproof.model.errors import UsageError
+from redproof.model.stored import read_results
 from redproof.report import check_destination
-from redproof.stored import read_results
 from report.runs import hostile, ordinary, written
 
 FILES = ["index.html", "junit.xml", "mutation-report.json", "results.json", "results.sarif", "summary.md"]

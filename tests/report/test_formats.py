@@ -12,10 +12,10 @@ import pytest
 from markdown_it import MarkdownIt
 
 from gate.records import mutant, run
-from redproof.baseline import Baseline, Entry
-from redproof.gate import decide
+from redproof.model.stored import results_schema
 from redproof.report import github, junit, markdown, sarif, stryker
-from redproof.stored import results_schema
+from redproof.verdicts.baseline import Baseline, Entry
+from redproof.verdicts.gate import decide
 from report.runs import HOSTILE, REAL, hostile, large, ordinary, written
 from support import REPOSITORY
 

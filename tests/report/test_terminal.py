@@ -6,12 +6,12 @@ from pathlib import Path
 import pytest
 
 from gate.records import CLASSES, mutant, run
-from redproof.baseline import Baseline, Entry
 from redproof.cli.arguments import parse
 from redproof.cli.follow_ups import follow_ups
-from redproof.gate import decide
 from redproof.model import Discovery, Mutant
 from redproof.report import terminal
+from redproof.verdicts.baseline import Baseline, Entry
+from redproof.verdicts.gate import decide
 from report.runs import REAL, hostile, large, ordinary
 
 

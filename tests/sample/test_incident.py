@@ -8,8 +8,8 @@ import pytest
 
 from redproof.discover import discover
 from redproof.project import Project
-from redproof.settings import load_settings
-from redproof.sources import decode, edited
+from redproof.project.settings import load_settings
+from redproof.project.sources import decode, edited
 from sample.helpers import THREE_CLASSES, copy_of_sample, output_of
 from support import SAMPLE
 

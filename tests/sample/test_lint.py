@@ -3,8 +3,8 @@
 from redproof.defects import built_in
 from redproof.discover import discover
 from redproof.project import Project
-from redproof.settings import load_settings
-from redproof.sources import decode, edited
+from redproof.project.settings import load_settings
+from redproof.project.sources import decode, edited
 from sample.helpers import copy_of_sample
 from support import SAMPLE, redproof
 

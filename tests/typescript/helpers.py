@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from discovery.helpers import added, applied
+from redproof.analysis.files import File
+from redproof.analysis.languages.typescript.parsing import parsed
 from redproof.discover import discover
-from redproof.languages.typescript.parsing import parsed
-from redproof.sites.files import File
-from redproof.sources import decode
+from redproof.project.sources import decode
 from support import write_project
 
 # An application with every way of writing an enqueue that must still type-check when mutated.

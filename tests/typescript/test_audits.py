@@ -6,7 +6,7 @@ import pytest
 
 from discovery.helpers import applied
 from node.test_projects import JEST_PROJECT
-from redproof.stored import read_results
+from redproof.model.stored import read_results
 from support import SAMPLE, redproof
 
 pytestmark = pytest.mark.external

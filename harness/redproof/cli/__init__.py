@@ -7,7 +7,7 @@ import sys
 from collections.abc import Sequence
 
 from redproof.cli.arguments import parse
-from redproof.errors import Exit, RedproofError
+from redproof.model.errors import Exit, RedproofError
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -5,13 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 
 from redproof import report
-from redproof.baseline import read_baseline, update_baseline
 from redproof.cli.follow_ups import follow_ups
-from redproof.errors import Exit, UsageError
-from redproof.gate import decide
 from redproof.model import Results
+from redproof.model.errors import Exit, UsageError
+from redproof.model.stored import read_past_run
 from redproof.report import github, terminal
-from redproof.stored import read_past_run
+from redproof.verdicts.baseline import read_baseline, update_baseline
+from redproof.verdicts.gate import decide
 
 
 class Conclusion:

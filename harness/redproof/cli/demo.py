@@ -7,14 +7,14 @@ from argparse import Namespace
 from pathlib import Path
 
 from redproof import report
-from redproof.errors import Exit
-from redproof.gate import decide
 from redproof.model import Results
+from redproof.model.errors import Exit
 from redproof.pipeline.audit import Audit
 from redproof.pipeline.request import Request, open_project
 from redproof.pipeline.sample import chapters, copy_sample, require_demo_extra
 from redproof.report import terminal
 from redproof.report.demo import write_demo
+from redproof.verdicts.gate import decide
 
 # Meant for the user's own projects and servers, which the demo must leave alone.
 _NOT_FOR_THE_SAMPLE = ("REDIS_URL", "PYTEST_ADDOPTS")

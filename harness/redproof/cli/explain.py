@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from redproof.errors import Exit
+from redproof.model.errors import Exit
 from redproof.pipeline.catalogue import described, explained
 from redproof.pipeline.request import open_project
 from redproof.report.terminal.catalogue import print_catalogue, print_entry

@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from redproof.errors import Exit
+from redproof.model.errors import Exit
 from redproof.pipeline.sweep import sweep_paths
 from redproof.report.terminal.findings import print_findings, print_total
 

@@ -2,7 +2,7 @@
 
 from argparse import Namespace
 
-from redproof.errors import Exit
+from redproof.model.errors import Exit
 from redproof.pipeline.finding import check_class_names, find
 from redproof.pipeline.request import Request, open_project
 from redproof.report import terminal

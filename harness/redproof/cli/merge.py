@@ -3,11 +3,11 @@
 from argparse import Namespace
 from pathlib import Path
 
-from redproof import shards
 from redproof.cli.conclusion import Conclusion
-from redproof.errors import Exit
-from redproof.settings import load_settings
-from redproof.stored import read_results
+from redproof.model.errors import Exit
+from redproof.model.stored import read_results
+from redproof.project.settings import load_settings
+from redproof.verdicts import shards
 
 
 def main(options: Namespace) -> Exit:

@@ -4,7 +4,7 @@ from argparse import Namespace
 
 from redproof.cli.arguments import DEFAULT_OUT
 from redproof.cli.conclusion import Conclusion
-from redproof.errors import Exit
+from redproof.model.errors import Exit
 from redproof.pipeline.audit import Audit
 from redproof.pipeline.finding import check_class_names
 from redproof.pipeline.request import Request, open_project

@@ -7,14 +7,14 @@ from contextlib import suppress
 
 from redproof.cli.arguments import DEFAULT_OUT
 from redproof.defects import built_in
-from redproof.errors import Exit, UsageError
 from redproof.model import DefectClass, Mutant, Source
+from redproof.model.errors import Exit, UsageError
+from redproof.model.stored import read_results
 from redproof.pipeline.finding import find
 from redproof.pipeline.request import Request, open_project
 from redproof.project import Project
+from redproof.project.sources import decode
 from redproof.report import diffs, terminal
-from redproof.sources import decode
-from redproof.stored import read_results
 
 Shown = tuple[Mutant, Mapping[str, Source], Sequence[DefectClass]]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.unknown_task import renamed
-from redproof.sites import Sites, quoted
+from redproof.queues.sites import Sites, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.colons import colons_in
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.ids import JobId, Run
+from redproof.queues.colons import colons_in
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.ids import JobId, Run
+from redproof.queues.sites import Sites, finding, quoted
 
 _SEPARATOR = re.compile(r"[-_./|]+")
 

@@ -10,9 +10,9 @@ from redproof.model import DefectClass, Edit, Finding
 from redproof.queues import Profile
 
 if TYPE_CHECKING:
-    from redproof.sites import Sites
-    from redproof.sites.enqueues import Enqueue
-    from redproof.sites.syntax import Node
+    from redproof.analysis.syntax import Node
+    from redproof.queues.enqueues import Enqueue
+    from redproof.queues.sites import Sites
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.language import Edits
+from redproof.analysis.syntax import Call, Scope, Statement
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.language import Edits
-from redproof.sites.syntax import Call, Scope, Statement
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.sites import Sites, finding, quoted
 
 _SUFFIX = "_on_commit"
 _DELAYS = ("countdown", "eta", "delay", "_defer_by", "_defer_until", "scheduled")
@@ -34,11 +34,11 @@ def changes(sites: Sites) -> Iterator[Change]:
 
 
 def _made_early(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
-    transactions, door, library = sites.transactions, enqueue.door.call, enqueue.profile
+    transactions, producer, library = sites.transactions, enqueue.producer.call, enqueue.profile
     summary = "The job is enqueued at once, and not on commit"
-    if door.name.endswith(_SUFFIX):
-        edits = (door.file.edit(door.callee.end - len(_SUFFIX), door.callee.end, ""),)
-        yield Change(kind="on-commit", summary=summary, at=door, edits=edits, library=library)
+    if producer.name.endswith(_SUFFIX):
+        edits = (producer.file.edit(producer.callee.end - len(_SUFFIX), producer.callee.end, ""),)
+        yield Change(kind="on-commit", summary=summary, at=producer, edits=edits, library=library)
     for call in () if transactions.waits_by_itself(enqueue) else transactions.leading_to(enqueue):
         if deferral := transactions.deferral(call):
             at_once = _called_at_once(sites, deferral)
@@ -111,7 +111,7 @@ def findings(sites: Sites) -> Iterator[Finding]:
 
 def _is_delayed(enqueue: Enqueue) -> bool:
     """People add a delay in order to outlast the transaction."""
-    return enqueue.door.call.name in _DELAYING_CALLS or any(map(enqueue.is_set, _DELAYS))
+    return enqueue.producer.call.name in _DELAYING_CALLS or any(map(enqueue.is_set, _DELAYS))
 
 
 DEFECT = Defect(

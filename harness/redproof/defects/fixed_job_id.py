@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 from dataclasses import replace
 
+from redproof.analysis.language import Code, Edits, Writer
+from redproof.analysis.syntax import Call, Node, Table
+from redproof.analysis.values import Absent
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Edit, Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.ids import Datum, JobId
-from redproof.sites.language import Code, Edits, Writer
-from redproof.sites.repeats import removals, shares_id
-from redproof.sites.results import checks_of
-from redproof.sites.retention import freeing_options, keeps_finished, payload
-from redproof.sites.shared_options import written_value
-from redproof.sites.syntax import Call, Node, Table
-from redproof.sites.values import Absent
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.ids import Datum, JobId
+from redproof.queues.repeats import removals, shares_id
+from redproof.queues.results import checks_of
+from redproof.queues.retention import freeing_options, keeps_finished, payload
+from redproof.queues.shared_options import written_value
+from redproof.queues.sites import Sites, finding, quoted
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:

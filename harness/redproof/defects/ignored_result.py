@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Call
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.recovery import is_discarded, only_logs
-from redproof.sites.results import checks_of, told_by_result, unchecked
-from redproof.sites.syntax import Call
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.recovery import is_discarded, only_logs
+from redproof.queues.results import checks_of, told_by_result, unchecked
+from redproof.queues.sites import Sites, finding, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:

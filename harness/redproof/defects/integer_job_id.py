@@ -3,14 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from redproof.analysis.language import Edits
+from redproof.analysis.syntax import Characters, Node, Scope, Statement
+from redproof.analysis.walking import walk
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.ids import JobId
-from redproof.sites.language import Edits
-from redproof.sites.syntax import Characters, Node, Scope, Statement
-from redproof.sites.walking import walk
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.ids import JobId
+from redproof.queues.sites import Sites, finding, quoted
 
 _TESTS_FOR_NUMBER = re.compile(
     r"is_?(digit|numeric|decimal|integer|nan)|\\d|\[0-9\]|, *int\)|[\"']number[\"']", re.I

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Handler, Statement
 from redproof.defects.defect import Change, Defect, Example
-from redproof.sites import Sites, quoted
-from redproof.sites.handlers import handlers_around
-from redproof.sites.recovery import calls_in, compensations
-from redproof.sites.syntax import Handler, Statement
+from redproof.queues.handlers import handlers_around
+from redproof.queues.recovery import calls_in, compensations
+from redproof.queues.sites import Sites, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:

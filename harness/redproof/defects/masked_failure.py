@@ -6,9 +6,9 @@ from redproof.defects.colon_job_id import checked_ids, with_colon
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_catch import wrapping
 from redproof.defects.swallowed_error import swallowing
-from redproof.sites import Sites
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.handlers import escapes
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.handlers import escapes
+from redproof.queues.sites import Sites
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:

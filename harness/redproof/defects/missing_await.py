@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Call, Member, Scope
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.handlers import handlers_around
-from redproof.sites.syntax import Call, Member, Scope
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.handlers import handlers_around
+from redproof.queues.sites import Sites, finding, quoted
 
 _ASYNC = re.compile(r"[\w\s=]*?\basync\b")
 
@@ -50,7 +50,7 @@ def findings(sites: Sites) -> Iterator[Finding]:
                 is_pending = is_known = all(_is_async(each) or _passes_on(each, enqueue) for each in targets)
             else:
                 receiver = call.callee.owner if isinstance(call.callee, Member) else call.callee
-                is_pending = call is enqueue.door.call and enqueue.profile.awaited
+                is_pending = call is enqueue.producer.call and enqueue.profile.awaited
                 is_known = sites.libraries.is_from(receiver, enqueue.profile)
             if is_pending:
                 message = f"{quoted(call.callee)} is not awaited, so {harm}"
@@ -64,7 +64,11 @@ def _is_async(function: Scope) -> bool:
 
 
 def _passes_on(function: Scope, enqueue: Enqueue) -> bool:
-    return enqueue.profile.awaited and enqueue.door.call in function.returns and not enqueue.door.call.awaited
+    return (
+        enqueue.profile.awaited
+        and enqueue.producer.call in function.returns
+        and not enqueue.producer.call.awaited
+    )
 
 
 def _is_left_alone(call: Call) -> bool:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
-from redproof.sites import Sites, quoted
-from redproof.sites.recovery import ALERT_WORDS, calls_in, is_alert
-from redproof.sites.results import swallowing_handlers
+from redproof.queues.recovery import ALERT_WORDS, calls_in, is_alert
+from redproof.queues.results import swallowing_handlers
+from redproof.queues.sites import Sites, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:

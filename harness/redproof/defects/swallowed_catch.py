@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Call, Handler
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_error import swallowing
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.handlers import escapes
-from redproof.sites.recovery import is_discarded, only_logs, returns_failure
-from redproof.sites.results import swallowing_handlers, told_by_result
-from redproof.sites.syntax import Call, Handler
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.handlers import escapes
+from redproof.queues.recovery import is_discarded, only_logs, returns_failure
+from redproof.queues.results import swallowing_handlers, told_by_result
+from redproof.queues.sites import Sites, finding, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:
@@ -18,7 +18,7 @@ def changes(sites: Sites) -> Iterator[Change]:
         for call, handlers in escapes(enqueue):
             for handler in handlers:
                 yield swallowing(sites, handler, "The handler around the enqueue", enqueue.profile)
-            is_end = call is enqueue.call or (call is enqueue.door.call and not sites.is_in_adapter(call))
+            is_end = call is enqueue.call or (call is enqueue.producer.call and not sites.is_in_adapter(call))
             if is_end and not handlers and (change := wrapping(sites, enqueue, call)):
                 yield change
 

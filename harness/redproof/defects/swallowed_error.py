@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Handler
 from redproof.defects.defect import Change, Defect, Example
 from redproof.queues import Profile
-from redproof.sites import Sites
-from redproof.sites.syntax import Handler
+from redproof.queues.sites import Sites
 
 
 def changes(sites: Sites) -> Iterator[Change]:

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Scope
+from redproof.analysis.values import Unknown, given
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
-from redproof.sites import Sites, finding, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.results import checks_of, unchecked
-from redproof.sites.syntax import Scope
-from redproof.sites.values import Unknown, given
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.results import checks_of, unchecked
+from redproof.queues.sites import Sites, finding, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:
@@ -31,7 +31,7 @@ def changes(sites: Sites) -> Iterator[Change]:
 
 def findings(sites: Sites) -> Iterator[Finding]:
     for enqueue in sites.enqueues:
-        profile, shape = enqueue.profile, enqueue.door.shape
+        profile, shape = enqueue.profile, enqueue.producer.shape
         meant = next((each.id for each in (shape, *profile.calls) if each.id), "")
         for key in () if enqueue.ids or shape.repeating else profile.misspellings:
             values = [each for each in given(enqueue.option(key)) if not isinstance(each.node, Unknown)]

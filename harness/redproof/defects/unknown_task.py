@@ -3,21 +3,21 @@
 import re
 from collections.abc import Iterator
 
+from redproof.analysis.language import Edits, Writer
+from redproof.analysis.syntax import Node, Text
+from redproof.analysis.values import Value, literal_of
+from redproof.analysis.walking import last_name
 from redproof.defects.defect import Change, Defect, Example
 from redproof.queues import Profile
-from redproof.sites import Sites, quoted
-from redproof.sites.enqueues import Enqueue
-from redproof.sites.language import Edits, Writer
-from redproof.sites.syntax import Node, Text
-from redproof.sites.values import Value, literal_of
-from redproof.sites.walking import last_name
+from redproof.queues.enqueues import Enqueue
+from redproof.queues.sites import Sites, quoted
 
 _DISPATCHES = re.compile(rb"\bjob\.name\b")
 
 
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
-        if enqueue.door.shape.task and literal_of(enqueue.task) and _name_matters(sites, enqueue):
+        if enqueue.producer.shape.task and literal_of(enqueue.task) and _name_matters(sites, enqueue):
             use = enqueue.task[0].use or enqueue.task[0].node
             yield Change(
                 kind="task",

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.syntax import Table
 from redproof.defects.defect import Change, Defect, Example
-from redproof.sites import Sites
-from redproof.sites.syntax import Table
+from redproof.queues.sites import Sites
 
 _KEY = "trace"
 

@@ -19,7 +19,7 @@ def catalogue(project: Project) -> Sequence[DefectClass]:
 
 def discover(project: Project, classes: Sequence[str] | None = None) -> Discovery:
     """The mutants of the named defect classes, or of all."""
-    from redproof.discover.survey import survey
+    from redproof.discover.scan import scan
 
     chosen = [defect for defect in known_defects(project) if classes is None or defect.name in classes]
-    return with_idle_classes_noted(project, survey(project, chosen))
+    return with_idle_classes_noted(project, scan(project, chosen))

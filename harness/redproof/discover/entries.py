@@ -5,13 +5,14 @@ import tempfile
 import textwrap
 from pathlib import Path
 
-from redproof.declarations import Declarations, DeclaredQueue
+from redproof.analysis.languages import languages
 from redproof.defects import Change, Defect, Example
 from redproof.discover.naming import merged
-from redproof.languages import languages
 from redproof.model import Entry, Illustration, Source
-from redproof.sites import Sites
-from redproof.sources import edited
+from redproof.project.declarations import Declarations, DeclaredQueue
+from redproof.project.sources import edited
+from redproof.queues import library_packages
+from redproof.queues.sites import Sites
 
 _FILE = "app.py"
 # Python has no library with the rules of BullMQ for Node, so a project declares that it follows them.
@@ -34,7 +35,7 @@ def changes_in(defect: Defect, example: Example) -> list[Change]:
     declarations = Declarations(queues=(_NODE,) if example.library == _NODE.contract else ())
     with tempfile.TemporaryDirectory(prefix="redproof-") as folder:
         Path(folder, _FILE).write_bytes(module_of(example).encode())
-        (language,) = languages([_FILE])
+        (language,) = languages([_FILE], library_packages())
         return list(defect.changes(Sites(Path(folder), language, declarations)))
 
 

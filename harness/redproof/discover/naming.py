@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from redproof.defects import Change, Defect
 from redproof.model import Edit, Mutant
-from redproof.sources import mutant_id
+from redproof.project.sources import mutant_id
 
 
 def named(defect: Defect, changes: Iterable[Change]) -> Iterator[Mutant]:

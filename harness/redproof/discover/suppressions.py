@@ -13,8 +13,8 @@ from msgspec.structs import replace
 from redproof.discover import known_defects
 from redproof.model import GENERIC, REPLAY, Discovery, Finding, Mutant, Note
 from redproof.project import Project
-from redproof.settings import nearest
-from redproof.sources import decode
+from redproof.project.settings import nearest
+from redproof.project.sources import decode
 
 _MARK = re.compile(r"(?:#|//)\s*redproof:\s*ignore\b(?:\[(?P<classes>[^\]]*)\])?[\s:-]*(?P<reason>.*)")
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|(//.*|#\s.*)""")

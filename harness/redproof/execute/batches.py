@@ -7,10 +7,10 @@ has in common.
 
 from collections.abc import Callable, Iterable
 
-from redproof.evidence import Evidence, is_echoed
 from redproof.execute.examination import Examiner
 from redproof.execute.trials import PostponedError, Runner, Trial
 from redproof.model import Mutant
+from redproof.model.evidence import Evidence, is_echoed
 
 
 class Batch:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from redproof.errors import RedSuiteError, UsageError
-from redproof.evidence import Evidence
-from redproof.execute.sandbox import Sandbox
+from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.execute.scrub import scrubbed
 from redproof.model import CHECK_PREFIX, Edit, Failure, Mutant
-from redproof.settings import Check
+from redproof.model.errors import RedSuiteError, UsageError
+from redproof.model.evidence import Evidence
+from redproof.project.settings import Check
 
 _TIME_LIMIT = 600
 

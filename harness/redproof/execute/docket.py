@@ -5,13 +5,13 @@ from itertools import chain
 
 from msgspec.structs import replace
 
-from redproof.evidence import Evidence
 from redproof.execute.batches import Batch, batches_of
 from redproof.execute.checks import Checks
 from redproof.execute.examination import Examiner
 from redproof.execute.pool import Pool, Worker
 from redproof.execute.trials import Memory, PostponedError, Suite
 from redproof.model import Mutant
+from redproof.model.evidence import Evidence
 
 Settled = tuple[Mutant, Evidence]
 

@@ -5,16 +5,16 @@ from concurrent.futures import Future, wait
 from contextlib import closing, suppress
 from pathlib import Path
 
-from redproof.evidence import Evidence
 from redproof.execute.checks import Checks
 from redproof.execute.docket import Docket
 from redproof.execute.examination import Examiner
 from redproof.execute.pool import Pool, Worker
-from redproof.execute.sandbox import ClosingError
+from redproof.execute.sandbox.sandbox import ClosingError
+from redproof.execute.sandbox.workspace import Workspace
 from redproof.execute.steadiness import Steadiness
 from redproof.execute.trials import Incremental, Memory, Suite
-from redproof.execute.workspace import Workspace
 from redproof.model import Mutant
+from redproof.model.evidence import Evidence
 
 _SLOW_SURVEY_SECONDS = 1.5
 

@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from redproof.evidence import Evidence, is_echoed
 from redproof.execute.steadiness import Steadiness
 from redproof.execute.trials import Run, Runner, Suite, Trial, stops_at_red
 from redproof.model import GENERIC, Failure, Mutant
+from redproof.model.evidence import Evidence, is_echoed
 
 _GREEN_LISTED_FOR_GENERIC = 10
 

@@ -6,8 +6,8 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from redproof.execute.sandbox.workspace import Workspace
 from redproof.execute.trials import Suite
-from redproof.execute.workspace import Workspace
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")

@@ -5,10 +5,10 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 
-from redproof.evidence import Evidence
 from redproof.execute.pool import Pool, Worker
 from redproof.execute.trials import Run, Trial
 from redproof.model import CHECK_PREFIX
+from redproof.model.evidence import Evidence
 
 # A pass under a mutant counts as a rerun, since a failure there would have had to repeat.
 _ENOUGH_PASSES = 16

@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from redproof.execute.checks import Checks
 from redproof.execute.engine import Engine
-from redproof.execute.node.suite import NodeSuite
-from redproof.execute.python.interpreter import Interpreter
-from redproof.execute.python.suite import PytestSuite
-from redproof.execute.workspace import Workspace
+from redproof.execute.runners.node.suite import NodeSuite
+from redproof.execute.runners.pytest.interpreter import Interpreter
+from redproof.execute.runners.pytest.suite import PytestSuite
+from redproof.execute.sandbox.workspace import Workspace
 
 
 def start_engine(workspace: Workspace, python: str | None, args: Sequence[str], jobs: int) -> Engine:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Protocol, runtime_checkable
 
-from redproof.evidence import Evidence
-from redproof.execute.sandbox import Sandbox
+from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.model import GENERIC, Edit, Failure, Mutant, Note, Record, Test
+from redproof.model.evidence import Evidence
 
 
 def stops_at_red(mutant: Mutant, *, full_matrix: bool) -> bool:

@@ -10,23 +10,23 @@ from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
-from redproof import git, shards
-from redproof.cache import cache_folder, digest
-from redproof.errors import NothingJudgedError, UsageError
-from redproof.evidence import Evidence
-from redproof.judge import judge
+from redproof.execute.cache.fingerprints import cache_folder, digest
 from redproof.model import Discovery, Judged, Mutant, Note, Results, Source, Test
+from redproof.model.errors import NothingJudgedError, UsageError
+from redproof.model.evidence import Evidence
 from redproof.pipeline.finding import find
 from redproof.pipeline.memo import Memo
 from redproof.pipeline.request import Progress, Request
-from redproof.project import CODE_SUFFIXES, Project
+from redproof.project import CODE_SUFFIXES, Project, git
+from redproof.project.sources import decode
 from redproof.report.text import counted
 from redproof.report.wording import noted, pressing_notes
-from redproof.sources import decode
+from redproof.verdicts import shards
+from redproof.verdicts.judge import judge
 
 if TYPE_CHECKING:
     from redproof.execute.engine import Engine
-    from redproof.execute.workspace import Workspace
+    from redproof.execute.sandbox.workspace import Workspace
 
 
 class Audit:
@@ -49,8 +49,8 @@ class Audit:
         if memo and (results := memo.recall()):
             return replace(results, seconds=round(time.monotonic() - began, 2))
 
+        from redproof.execute.sandbox.workspace import Workspace
         from redproof.execute.suites import start_engine
-        from redproof.execute.workspace import Workspace
 
         before = _changes_since(project, request.since) if request.since else None
         with closing(Workspace(project)) as workspace:

@@ -6,12 +6,12 @@ from redproof.discover import catalogue, known_defects
 from redproof.discover.entries import entry
 from redproof.discover.generic import GENERIC_CLASS
 from redproof.discover.replay import REPLAY_CLASS
-from redproof.errors import UsageError
 from redproof.model import DefectClass, Entry
+from redproof.model.errors import UsageError
 from redproof.pipeline.finding import is_gated
 from redproof.pipeline.request import Request
 from redproof.project import Project
-from redproof.settings import nearest
+from redproof.project.settings import nearest
 
 
 def described(project: Project) -> list[DefectClass]:

@@ -7,11 +7,11 @@ from msgspec.structs import replace
 from redproof.discover import catalogue, discover
 from redproof.discover.generic import GENERIC_CLASS, generic_mutants
 from redproof.discover.suppressions import suppress
-from redproof.errors import UsageError
 from redproof.model import GENERIC, REPLAY, DefectClass, Discovery, Note
+from redproof.model.errors import UsageError
 from redproof.pipeline.request import Request
 from redproof.project import Project
-from redproof.settings import nearest
+from redproof.project.settings import nearest
 
 
 def check_class_names(project: Project, request: Request) -> None:

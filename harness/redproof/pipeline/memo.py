@@ -8,12 +8,12 @@ from pathlib import Path
 import msgspec
 from msgspec.structs import replace
 
-from redproof import cache
-from redproof.errors import UsageError
+from redproof.execute.cache import fingerprints as cache
 from redproof.model import Record, Results, Verdict
+from redproof.model.errors import UsageError
+from redproof.model.stored import write_atomically
 from redproof.pipeline.request import Request
 from redproof.project import Project
-from redproof.stored import write_atomically
 
 
 class _Validity(Record, frozen=True):

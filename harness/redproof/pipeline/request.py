@@ -3,11 +3,11 @@
 from pathlib import Path
 from typing import Protocol
 
-from redproof.errors import UsageError
 from redproof.model import GENERIC, Record, Shard
-from redproof.mutmut_settings import with_mutmut_defaults
+from redproof.model.errors import UsageError
 from redproof.project import Project
-from redproof.settings import load_settings
+from redproof.project.mutmut_settings import with_mutmut_defaults
+from redproof.project.settings import load_settings
 
 
 class Request(Record, frozen=True, kw_only=True):

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import msgspec
 
-from redproof.errors import NothingJudgedError, UsageError
 from redproof.model import Mutant, Record, Results
+from redproof.model.errors import NothingJudgedError, UsageError
 from redproof.project import TOOL_FOLDERS
+from redproof.project.settings import read_toml
+from redproof.project.sources import edited
 from redproof.report.demo import Chapter, Step
-from redproof.settings import read_toml
-from redproof.sources import edited
 
 _PACKAGE = Path(__file__).parents[1]
 # Inside the package in a wheel, beside it in a checkout.

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from redproof.defects import built_in
 from redproof.discover import known_defects
+from redproof.discover.scan import sweep
 from redproof.discover.suppressions import suppress
-from redproof.discover.survey import sweep
-from redproof.errors import UsageError
 from redproof.model import Discovery
+from redproof.model.errors import UsageError
 from redproof.pipeline.finding import check_class_names
 from redproof.pipeline.request import Request, open_project
 

@@ -1,4 +1,4 @@
-"""What each queue library does, as data: one TOML file per library, named for it."""
+"""Queue libraries: what each does, as one TOML file in `library_profiles/`, and where a project uses them."""
 
 import tomllib
 from collections.abc import Mapping
@@ -10,15 +10,19 @@ import msgspec
 
 from redproof.queues.profile import Duplicates, EnqueueCall, IdRule, Profile, Retention
 
-__all__ = ["Duplicates", "EnqueueCall", "IdRule", "Profile", "Retention", "profiles"]
+__all__ = ["Duplicates", "EnqueueCall", "IdRule", "Profile", "Retention", "library_packages", "profiles"]
 
-_FOLDER = Path(__file__).parent
+_FOLDER = Path(__file__).with_name("library_profiles")
 
 
 @cache
 def profiles() -> Mapping[str, Profile]:
     names = sorted(file.stem for file in _FOLDER.glob("*.toml"))
     return {name: msgspec.convert(_table(name) | {"name": name}, Profile) for name in names}
+
+
+def library_packages() -> frozenset[str]:
+    return frozenset(package for profile in profiles().values() for package in profile.packages)
 
 
 def _table(name: str) -> dict[str, Any]:

@@ -4,11 +4,11 @@ from pathlib import Path
 
 import msgspec
 
-from redproof.gate import Decision
 from redproof.model import Results
+from redproof.model.stored import RESULTS_FILE, PastRun, one_item_a_line
 from redproof.report import folder
 from redproof.report.folder import check_destination
-from redproof.stored import RESULTS_FILE, PastRun, one_item_a_line
+from redproof.verdicts.gate import Decision
 
 __all__ = ["check_destination", "write_reports"]
 

@@ -6,11 +6,11 @@ from collections import Counter
 from collections.abc import Collection
 from typing import NamedTuple
 
-from redproof.baseline import is_gap
-from redproof.gate import Decision
 from redproof.model import CHECK_PREFIX, GENERIC, REPLAY, Double, Judged, Results, Verdict
 from redproof.report.text import counted
 from redproof.report.wording import classes_of, place
+from redproof.verdicts.baseline import is_gap
+from redproof.verdicts.gate import Decision
 
 _QUEUE_WORDS = re.compile(
     r"queue|job|task|bull|redis|broker|pool|delay|apply_async|\badd(Bulk)?\b", re.IGNORECASE

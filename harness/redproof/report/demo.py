@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from redproof.errors import NothingJudgedError
 from redproof.model import CHECK_PREFIX, DefectClass, Double, Failure, Judged, Record, Results
+from redproof.model.errors import NothingJudgedError
+from redproof.project.sources import decode
 from redproof.report import diffs, folder, wording
 from redproof.report.causes import blamed_doubles
 from redproof.report.page.rendering import render_template
-from redproof.sources import decode
 
 LINES_OF_A_GUARD = 14
 

@@ -9,9 +9,9 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
-from redproof.errors import UsageError
 from redproof.model import Edit, Source
-from redproof.sources import edited
+from redproof.model.errors import UsageError
+from redproof.project.sources import edited
 
 
 class Hunk(NamedTuple):

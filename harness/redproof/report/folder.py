@@ -5,8 +5,8 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
-from redproof.errors import UsageError
-from redproof.stored import DRAFT_PREFIX, RESULTS_FILE, write_atomically
+from redproof.model.errors import UsageError
+from redproof.model.stored import DRAFT_PREFIX, RESULTS_FILE, write_atomically
 
 PAGE = "index.html"
 SUMMARY = "summary.md"

@@ -4,12 +4,12 @@ import os
 import sys
 from pathlib import Path
 
-from redproof.gate import Decision
 from redproof.model import Results
 from redproof.report import markdown
 from redproof.report.problems import problems
 from redproof.report.text import visible
 from redproof.report.wording import closed_notice, run_faults
+from redproof.verdicts.gate import Decision
 
 # GitHub shows only ten of each level for a step, though its log keeps the rest.
 MOST_ANNOTATIONS = 50

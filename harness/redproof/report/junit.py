@@ -2,11 +2,11 @@
 
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
-from redproof.gate import Decision
 from redproof.model import Results, Verdict
 from redproof.report.problems import problems
 from redproof.report.text import one_line, visible
 from redproof.report.wording import account, by_class, finding_status, place, run_faults
+from redproof.verdicts.gate import Decision
 
 
 def render(results: Results, decision: Decision) -> bytes:

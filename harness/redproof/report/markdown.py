@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from redproof.gate import Decision
 from redproof.model import Results
 from redproof.report import wording
 from redproof.report.causes import ranked_groups
 from redproof.report.text import code_spans, counted, one_line
+from redproof.verdicts.gate import Decision
 
 MOST_GROUPS = 8
 MOST_ROWS = 15

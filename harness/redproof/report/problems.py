@@ -2,10 +2,10 @@
 
 from typing import Literal, NamedTuple
 
-from redproof.baseline import certain_findings, is_gap
-from redproof.gate import Decision
 from redproof.model import GENERIC, Results
 from redproof.report.wording import account, classes_of, finding_status, rerun_command
+from redproof.verdicts.baseline import certain_findings, is_gap
+from redproof.verdicts.gate import Decision
 
 # An error fails the gate. A note is generic, or accepted by the baseline.
 Level = Literal["error", "warning", "note"]

@@ -5,11 +5,11 @@ from urllib.parse import quote
 
 import msgspec
 
-from redproof.gate import Decision
 from redproof.model import DefectClass, Results
 from redproof.report.problems import Problem, problems
 from redproof.report.text import encoded, visible
 from redproof.report.wording import classes_of
+from redproof.verdicts.gate import Decision
 
 # GitHub refuses a run with more.
 MOST_RESULTS = 25_000

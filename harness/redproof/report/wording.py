@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from msgspec.structs import replace
 
-from redproof.gate import Decision
 from redproof.model import (
     GENERIC,
     DefectClass,
@@ -21,6 +20,7 @@ from redproof.model import (
     Verdict,
 )
 from redproof.report.text import counted
+from redproof.verdicts.gate import Decision
 
 MEANINGS = {
     Verdict.CAUGHT: "A guard goes red because of the defect.",

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from redproof.model import GENERIC, DefectClass, Discovery
-from redproof.mutmut_settings import load_mutmut_settings
 from redproof.project import Project
+from redproof.project.mutmut_settings import load_mutmut_settings
 
 GENERIC_CLASS = DefectClass(
     name=GENERIC,

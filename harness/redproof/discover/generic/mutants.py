@@ -15,8 +15,8 @@ from redproof.discover.generic.pragmas import Pragmas, lines_matching
 from redproof.discover.generic.table import Operator, operators_for
 from redproof.discover.generic.viability import compiles
 from redproof.model import GENERIC, Discovery, Edit, Mutant, Note
-from redproof.mutmut_settings import MutmutSettings
-from redproof.sources import decode, mutant_id
+from redproof.project.mutmut_settings import MutmutSettings
+from redproof.project.sources import decode, mutant_id
 
 # Any change to the arguments of these is a TypeError, which tells nothing about the tests.
 _STRICT_BUILTINS = ("len", "isinstance")

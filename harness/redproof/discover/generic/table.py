@@ -15,8 +15,8 @@ from typing import Any, NamedTuple
 
 import libcst as cst
 
-from redproof.errors import UsageError
-from redproof.settings import nearest
+from redproof.model.errors import UsageError
+from redproof.project.settings import nearest
 
 _ANYTHING = object()
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from msgspec.structs import replace
 
 from redproof.defects import Defect, built_in
-from redproof.errors import UsageError
 from redproof.model import GENERIC, REPLAY, Discovery, Note
+from redproof.model.errors import UsageError
 from redproof.project import Project
 
 # A name has to fit into a suppression, a command line and an address.

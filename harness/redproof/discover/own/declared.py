@@ -5,14 +5,14 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from redproof.declarations import DeclaredClass
 from redproof.defects import Change, Defect
 from redproof.discover.own.patterns import Pattern, PatternError, require_code
 from redproof.discover.own.templates import MisfitError, Template
 from redproof.discover.own.vetting import leave_out
-from redproof.errors import UsageError
 from redproof.model import Finding
-from redproof.sites import Sites, quoted
+from redproof.model.errors import UsageError
+from redproof.project.declarations import DeclaredClass
+from redproof.queues.sites import Sites, quoted
 
 
 def declared_defect(declared: DeclaredClass, language: str) -> Defect:

@@ -8,8 +8,8 @@ from typing import Any, cast
 
 from ast_grep_py import Config, SgNode, SgRoot
 
+from redproof.analysis.program import Program
 from redproof.discover.own.trees import Tree, descendants, grammar_of, parses
-from redproof.sites.program import Program
 
 METAVARIABLE = re.compile(r"\$\$\$(?:[A-Z_][A-Z0-9_]*)?|\$\$?[A-Z_][A-Z0-9_]*")
 LONGEST_CODE = 10_000

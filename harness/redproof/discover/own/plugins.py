@@ -12,13 +12,13 @@ from typing import TypeVar
 
 import msgspec
 
+from redproof.analysis.syntax import Node
 from redproof.defects import Change, Defect
-from redproof.entry_points import entry_point
-from redproof.errors import UsageError
 from redproof.model import DefectClass, Edit, Finding
+from redproof.model.errors import UsageError
 from redproof.project import Project
-from redproof.sites import Sites
-from redproof.sites.syntax import Node
+from redproof.project.entry_points import entry_point
+from redproof.queues.sites import Sites
 
 Item = TypeVar("Item")
 

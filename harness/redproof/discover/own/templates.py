@@ -12,7 +12,7 @@ from ast_grep_py import SgNode, SgRoot
 from redproof.discover.own.patterns import METAVARIABLE, PatternError, as_code
 from redproof.discover.own.trees import Tree, descendants, indent_of, lines_inside_strings
 from redproof.model import Edit
-from redproof.settings import nearest
+from redproof.project.settings import nearest
 
 _OPERATIONS = {
     *("binary_operator", "boolean_operator", "comparison_operator", "not_operator", "unary_operator"),

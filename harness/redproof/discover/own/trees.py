@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from ast_grep_py import Pos, SgNode, SgRoot
 
-from redproof.sites.files import File
-from redproof.sites.syntax import Node, Scope
+from redproof.analysis.files import File
+from redproof.analysis.syntax import Node, Scope
 
 
 def grammar_of(path: str) -> str:

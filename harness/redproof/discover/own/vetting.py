@@ -11,13 +11,13 @@ import warnings
 from collections.abc import Iterator
 from functools import lru_cache
 
+from redproof.analysis.files import File
+from redproof.analysis.language import UnreadableError
+from redproof.analysis.syntax import Node
 from redproof.defects import Change, Defect
 from redproof.model import Edit, Note, Source
-from redproof.sites import Sites
-from redproof.sites.files import File
-from redproof.sites.language import UnreadableError
-from redproof.sites.syntax import Node
-from redproof.sources import edited
+from redproof.project.sources import edited
+from redproof.queues.sites import Sites
 
 _STAR_IMPORT = re.compile(r"\bimport\s*\*")
 

@@ -8,7 +8,7 @@ from redproof.discover.replay.fixes import Fix, read_fix
 from redproof.discover.replay.undo import undo
 from redproof.model import DefectClass, Discovery, Edit, Mutant, Note
 from redproof.project import Project
-from redproof.sources import decode, edited, mutant_id
+from redproof.project.sources import decode, edited, mutant_id
 
 _NAME = re.compile(rb"[A-Za-z_$][\w$]*")
 REPLAY_CLASS = DefectClass(

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
 
-from redproof import git
 from redproof.discover.replay.hunks import Passage, plain_lines
 from redproof.discover.replay.patches import NO_FILE, read_patch
-from redproof.errors import UsageError
-from redproof.project import Project, is_test_code
+from redproof.model.errors import UsageError
+from redproof.project import Project, git, is_test_code
 
 _PROSE = r"\.(md|rst|txt|adoc)"
 _BESIDE_THE_PRODUCT = re.compile(

@@ -5,7 +5,7 @@ import io
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from redproof.git import Hunk, compare
+from redproof.project.git import Hunk, compare
 
 Lines = list[bytes]
 _CONTEXT = 3

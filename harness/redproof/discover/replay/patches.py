@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from redproof.discover.replay.hunks import Passage, plain_lines
-from redproof.git import HUNK_HEADER, Hunk, hunk_at, unquoted
+from redproof.project.git import HUNK_HEADER, Hunk, hunk_at, unquoted
 
 NO_FILE = "/dev/null"
 

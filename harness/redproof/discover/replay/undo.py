@@ -11,11 +11,11 @@ from pathlib import PurePosixPath
 from redproof.discover.replay.definitions import only_adds_imports, with_needed_definitions
 from redproof.discover.replay.fixes import Fix
 from redproof.discover.replay.hunks import ConflictError, Lines, cut, plain_lines, undone
-from redproof.errors import UsageError
-from redproof.git import compare
 from redproof.model import Edit
+from redproof.model.errors import UsageError
 from redproof.project import Project
-from redproof.sources import decode
+from redproof.project.git import compare
+from redproof.project.sources import decode
 
 
 def undo(project: Project, fix: Fix) -> tuple[list[Edit], list[tuple[str, str]]]:

@@ -1,12 +1,12 @@
 """The HTML report. Its summaries are rendered here; its script builds a mutant's view when asked for one."""
 
-from redproof.gate import Decision
 from redproof.model import Results
+from redproof.model.stored import PastRun
 from redproof.report import wording
 from redproof.report.causes import ranked_groups
 from redproof.report.page import guards, history, matrix, payload
 from redproof.report.page.rendering import render_template
-from redproof.stored import PastRun
+from redproof.verdicts.gate import Decision
 
 # Other people's text cannot forge it, since their `<` is escaped.
 _DATA_ELEMENT = b'<script type="application/json" id="data">'

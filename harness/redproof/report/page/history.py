@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from redproof.baseline import is_gap, sees_everything
 from redproof.model import Judged, Results, Verdict
-from redproof.stored import PastRun
+from redproof.model.stored import PastRun
+from redproof.verdicts.baseline import is_gap, sees_everything
 
 
 class Changes(NamedTuple):

@@ -6,14 +6,14 @@ from typing import Any
 
 import msgspec
 
-from redproof.baseline import is_gap
-from redproof.gate import Decision
 from redproof.model import GENERIC, Edit, Failure, Judged, Results
 from redproof.report import diffs, wording
 from redproof.report.causes import Group
 from redproof.report.page.history import Changes
 from redproof.report.page.sketches import sketch
 from redproof.report.text import clipped, encoded, visible
+from redproof.verdicts.baseline import is_gap
+from redproof.verdicts.gate import Decision
 
 # Shared out among the generic mutants, and again among the others. results.json holds all that is cut.
 FAILURE_CHARACTERS = 1_000_000

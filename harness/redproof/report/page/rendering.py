@@ -8,9 +8,9 @@ from urllib.parse import quote
 import jinja2
 from markupsafe import Markup
 
-from redproof.baseline import is_gap
 from redproof.report import wording
 from redproof.report.text import clipped, code_spans, counted, visible
+from redproof.verdicts.baseline import is_gap
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from redproof.gate import Decision
 from redproof.model import Finding, Judged, Note, Results, Verdict
 from redproof.report import wording
 from redproof.report.causes import Group, ranked_groups
 from redproof.report.terminal.screen import STYLES, Screen, screen
 from redproof.report.text import clipped, counted
+from redproof.verdicts.gate import Decision
 
 # Every gap that fails the gate is listed. So are the others, until they are too many to read.
 TOO_MANY_GAPS = 20

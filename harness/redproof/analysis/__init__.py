@@ -1,0 +1,1 @@
+"""Reads source code into one small syntax, and traces values through it. It knows no queue library."""

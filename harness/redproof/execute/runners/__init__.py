@@ -1,0 +1,1 @@
+"""One package for each way to run a project's tests."""

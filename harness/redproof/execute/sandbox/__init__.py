@@ -1,0 +1,1 @@
+"""Where tests run: private copies of the project, confined and cleared away."""
