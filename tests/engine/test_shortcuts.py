@@ -5,17 +5,17 @@ from pathlib import Path
 
 import pytest
 
-from engine.trying import PADDING, audit, is_red_in_plain_pytest
+from engine.trying import PADDING, as_in_a_slow_suite, audit, is_red_in_plain_pytest
 
 SHAPES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text())
 
 
-@pytest.mark.parametrize("short_runs", [False, True], ids=["watched", "short"])
+@pytest.mark.parametrize("short_runs", [False, True], ids=["whole", "short"])
 @pytest.mark.parametrize("name", SHAPES)
 def test_the_verdict_is_that_of_plain_pytest(tmp_path, monkeypatch, name, short_runs):
     shape = SHAPES[name]
-    if short_runs:  # as in a slow suite
-        monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    if short_runs:
+        as_in_a_slow_suite(monkeypatch)
     files = {"app.py": shape["app"], "test_app.py": f"import app, pytest\n{shape['tests']}\n{PADDING}"}
     (mutant,) = audit(
         tmp_path, files | {"conftest.py": shape.get("conftest", "")}, shape["change"], jobs=1
@@ -25,7 +25,7 @@ def test_the_verdict_is_that_of_plain_pytest(tmp_path, monkeypatch, name, short_
 
 
 def test_mutants_confirmed_together_keep_their_own_verdicts(tmp_path, monkeypatch):
-    monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    as_in_a_slow_suite(monkeypatch)
     app = "left = []\n" + "".join(f"def f{n}():\n    return {n}\n" for n in range(4))
     tests = """
         import app
@@ -53,7 +53,7 @@ def test_mutants_confirmed_together_keep_their_own_verdicts(tmp_path, monkeypatc
     ids=["both-green", "pinned-and-caught"],
 )
 def test_what_one_mutant_of_a_batch_leaves_is_not_blamed_on_another(tmp_path, monkeypatch, loading, net):
-    monkeypatch.setattr("redproof.execute.runners.pytest.routes.WORTH_A_SHORT_RUN_SECONDS", 0)
+    as_in_a_slow_suite(monkeypatch)
     app = """
         import functools
         @functools.cache

@@ -25,8 +25,20 @@ class Silent:
     def stage(self, text):
         pass
 
-    def advance(self, done, total):
+    def say(self, text):
         pass
+
+    def advance(self, done, total, seconds_left):
+        pass
+
+
+def as_in_a_slow_suite(monkeypatch):
+    """Every shortcut is taken, however little it saves."""
+    monkeypatch.setattr(
+        "redproof.execute.runners.pytest.planner.SHORT_RUN_PAYS", {False: (0, 2), True: (0, 2)}
+    )
+    monkeypatch.setattr("redproof.execute.runners.pytest.routes.COSTLY_SECONDS", 0)
+    monkeypatch.setattr("redproof.execute.batches._FULL", 2)
 
 
 def mutant_of(root, change, number):

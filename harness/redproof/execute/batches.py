@@ -1,80 +1,162 @@
-"""Confirms the evidence of short runs, for many mutants at a time.
+"""Plans the runs that confirm, for many mutants at a time, what their short runs showed.
 
-A short run has only the tests that run the mutant. It cannot show what the other tests do to those, or what
-those leave for the others. One run of the whole suite shows both, for any number of mutants that no test
-has in common.
+A short run cannot show what the other tests do to its own, or what its own leave behind for the others.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
-from redproof.execute.examination import Examiner
-from redproof.execute.trials import PostponedError, Runner, Trial
-from redproof.model import Mutant
+from msgspec.structs import replace
+
+from redproof.execute.plan import Plan, Rung
+from redproof.execute.suite import Run, Trial
+from redproof.model import Edit, Failure, Mutant, Record
 from redproof.model.evidence import Evidence, is_echoed
 
+# A batch takes no more mutants once their tests are this share of the suite's time.
+_FULL = 0.5
 
-class Batch:
-    def __init__(self, members: Iterable[tuple[Mutant, Evidence]] = ()) -> None:
-        self.members: dict[Mutant, Evidence] = {}
-        self._taken: set[str] = set()
-        for mutant, evidence in members:
-            self.admit(mutant, evidence)
 
-    def admit(self, mutant: Mutant, evidence: Evidence) -> bool:
-        needs = set(evidence.unconfirmed or ())
-        if not self._taken.isdisjoint(needs):
-            return False
-        self._taken |= needs
-        self.members[mutant] = evidence
-        return True
+class Claim(Record, frozen=True, eq=False):
+    """What a short run showed of a mutant."""
 
-    def confirmed(self, runner: Runner, examiner: Examiner) -> set[Mutant]:
-        """Any member may be behind a surprise, even in another's test, so the halves are then tried apart."""
-        if self._holds_no_surprise(runner, examiner):
-            return set(self.members)
-        members, half = list(self.members.items()), len(self.members) // 2
-        halves = (Batch(members[:half]), Batch(members[half:])) if half else ()
-        return {mutant for each in halves for mutant in each.confirmed(runner, examiner)}
+    mutant: Mutant
+    plan: Plan
+    evidence: Evidence
 
-    def _holds_no_surprise(self, runner: Runner, examiner: Examiner) -> bool:
-        edits = tuple(edit for mutant in self.members for edit in mutant.edits)
-        name = "+".join(mutant.id for mutant in self.members)
-        together = Mutant(id=name, defect="", path=edits[0].path, line=0, function="", edits=edits)
-        expected = [failure for each in self.members.values() for failure in each.red]
-        names = frozenset(failure.test for failure in expected)
-        stopped = bool(expected) and all(map(examiner.stops_at_red, self.members))
-        until = names if stopped else None
-        try:
-            run = runner.run(Trial(mutant=together, edits=edits, members=tuple(self.members), until=until))
-        except PostponedError:
-            return False
-        examiner.steadiness.is_in_doubt |= not names.isdisjoint(run.passed)
-        # A run that stopped at its first red says nothing of its later tests.
-        may_be_red = (
-            self._taken.difference(*(each.green for each in self.members.values())) if stopped else names
+
+class Confirmation(Record, frozen=True):
+    """One run, with all of the claims' mutants in place at once."""
+
+    claims: tuple[Claim, ...]
+    # None for the whole suite.
+    tests: tuple[str, ...] | None = None
+
+    @property
+    def trial(self) -> Trial:
+        mutants = tuple(claim.mutant for claim in self.claims)
+        edits = tuple(edit for mutant in mutants for edit in mutant.edits)
+        return Trial(rung=Rung.WARM, mutants=mutants, edits=edits, tests=self.tests)
+
+    def doubted(self, run: Run, flaky: set[str]) -> tuple[Claim, ...]:
+        """Any mutant may be behind a surprise, even in another's test."""
+        expected = tuple(failure for claim in self.claims for failure in claim.evidence.red)
+        red = tuple(failure for failure in run.red if failure.test not in flaky)
+        is_alike = all(is_echoed(each, red) for each in expected) and all(
+            is_echoed(each, expected) for each in red
         )
-        red = {failure.test for failure in run.red} - examiner.steadiness.unsteady
-        if not (run.complete and red <= may_be_red and all(is_echoed(each, run.red) for each in expected)):
-            return False
-        examiner.steadiness.witness(run)
-        return True
+        return () if _is_sound(run) and is_alike else self.claims
+
+    def retries(self, doubted: tuple[Claim, ...]) -> Sequence["Confirmation"]:
+        half = len(doubted) // 2
+        return [replace(self, claims=part) for part in (doubted[:half], doubted[half:])] if half else []
 
 
-def batches_of(
-    unconfirmed: Iterable[tuple[Mutant, Evidence]], stops_at_red: Callable[[Mutant], bool]
-) -> list[Batch]:
-    shelves: dict[object, list[Batch]] = {}
-    for mutant, evidence in unconfirmed:
-        shelf = shelves.setdefault(_shelf_of(mutant, evidence, stops_at_red(mutant)), [])
-        if not any(batch.admit(mutant, evidence) for batch in shelf):
-            shelf.append(Batch([(mutant, evidence)]))
-    return [batch for shelf in shelves.values() for batch in shelf]
+class GuardConfirmation(Confirmation, frozen=True):
+    """The unchanged suite, in which each mutant is put in for one of its guards, and taken out again."""
+
+    @property
+    def trial(self) -> Trial:
+        asides = tuple((_guard(claim), claim.mutant) for claim in self.claims)
+        return Trial(rung=Rung.WARM, asides=asides, until=frozenset(test for test, _ in asides))
+
+    def doubted(self, run: Run, flaky: set[str]) -> tuple[Claim, ...]:
+        passed = set(run.passed)
+        return tuple(
+            claim
+            for claim in self.claims
+            if _guard(claim) not in passed or not _shows_a_guard(claim, run.asides.get(claim.mutant.id, ()))
+        )
+
+    def retries(self, doubted: tuple[Claim, ...]) -> Sequence[Confirmation]:
+        return [PrefixConfirmation((claim,)) for claim in doubted]
 
 
-def _shelf_of(mutant: Mutant, evidence: Evidence, stops_at_red: bool) -> object:
-    """One mutant's red test hides whether another makes it red too. So one with no guard yet meets no red."""
-    if not evidence.red:
-        return "green"
-    if all(is_echoed(each, evidence.twin_red) for each in evidence.red):
-        return mutant  # pinned, so it goes alone
-    return "guarded", stops_at_red
+class PrefixConfirmation(Confirmation, frozen=True):
+    """One mutant, in place from the start of the suite until its first guard."""
+
+    @property
+    def trial(self) -> Trial:
+        return replace(super().trial, until=frozenset(map(_guard, self.claims)))
+
+    def doubted(self, run: Run, flaky: set[str]) -> tuple[Claim, ...]:
+        return () if _is_sound(run) and _shows_a_guard(self.claims[0], run.red) else self.claims
+
+
+def confirmations(claims: Sequence[Claim], seconds: Mapping[str, float]) -> list[Confirmation]:
+    """`seconds` has every test of the suite, in order."""
+    guarded = tuple(claim for claim in claims if claim.evidence.unechoed)
+    planned: list[Confirmation] = [GuardConfirmation(guarded)] if guarded else []
+    places = {test: place for place, test in enumerate(seconds)}
+    for batch in _batches([claim for claim in claims if not claim.evidence.unechoed], seconds):
+        batch.sort(key=lambda claim: min(map(places.__getitem__, claim.plan.acting), default=len(places)))
+        planned += [Confirmation(tuple(batch)), *_unmasking(tuple(batch), places)]
+    return planned
+
+
+def _batches(claims: list[Claim], seconds: Mapping[str, float]) -> list[list[Claim]]:
+    """No test runs two mutants of a batch."""
+    room = _FULL * sum(seconds.values())
+    costs = {claim: sum(map(seconds.__getitem__, claim.plan.acting)) for claim in claims}
+    batches: list[_Batch] = []
+    for claim in sorted(claims, key=costs.__getitem__, reverse=True):
+        batch = next(
+            (each for each in batches if each.seconds + costs[claim] <= room and each.suits(claim)), None
+        )
+        if not batch:
+            batches.append(batch := _Batch())
+        batch.add(claim, costs[claim])
+    return [batch.claims for batch in batches]
+
+
+class _Batch:
+    def __init__(self) -> None:
+        self.claims: list[Claim] = []
+        self.seconds = 0.0
+        self._tests: set[str] = set()
+        self._edits: dict[str, list[Edit]] = {}
+
+    def suits(self, claim: Claim) -> bool:
+        return self._tests.isdisjoint(_own_tests(claim)) and not any(
+            edit.start <= other.end and other.start <= edit.end
+            for edit in claim.mutant.edits
+            for other in self._edits.get(edit.path, ())
+        )
+
+    def add(self, claim: Claim, seconds: float) -> None:
+        self.claims.append(claim)
+        self.seconds += seconds
+        self._tests |= _own_tests(claim)
+        for edit in claim.mutant.edits:
+            self._edits.setdefault(edit.path, []).append(edit)
+
+
+def _unmasking(claims: tuple[Claim, ...], places: Mapping[str, int]) -> Iterator[Confirmation]:
+    """One mutant could hide from its tests what another has left. So each half runs the other's tests too.
+
+    In the end, every later test has been run after a mutant's own, with no other mutant acting in it.
+    """
+    half = len(claims) // 2
+    for own, other in ((claims[:half], claims[half:]), (claims[half:], claims[:half])) if half else ():
+        first = min((places[test] for claim in own for test in claim.plan.acting), default=len(places))
+        if later := {test for claim in other for test in _own_tests(claim) if places[test] > first}:
+            tests = later.union(*map(_own_tests, own))
+            yield Confirmation(own, tuple(sorted(tests, key=places.__getitem__)))
+        yield from _unmasking(own, places)
+
+
+def _own_tests(claim: Claim) -> frozenset[str]:
+    red = claim.evidence.red
+    return frozenset(chain(claim.plan.acting, (each.test for each in red))) if red else claim.plan.acting
+
+
+def _guard(claim: Claim) -> str:
+    return claim.evidence.unechoed[0].test
+
+
+def _shows_a_guard(claim: Claim, red: tuple[Failure, ...]) -> bool:
+    return is_echoed(claim.evidence.unechoed[0], red)
+
+
+def _is_sound(run: Run) -> bool:
+    return run.complete and not (run.declined or run.refused or run.problem)

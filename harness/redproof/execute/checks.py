@@ -4,8 +4,10 @@ import os
 import shlex
 import subprocess
 import sys
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from typing import IO
 
 from msgspec.structs import replace
 
@@ -65,27 +67,31 @@ class Checks:
         environment = sandbox.environment()
         local = str(sandbox.root / "node_modules" / ".bin")
         environment["PATH"] = os.pathsep.join([local, *self._programs, environment.get("PATH", "")])
-        try:
-            command = shlex.split(check.command) if isinstance(check.command, str) else list(check.command)
-            with sandbox.mutated(edits):
-                done = subprocess.run(
-                    [sandbox.localised(word) for word in command],
-                    cwd=sandbox.root,
-                    env=environment,
-                    stdin=subprocess.DEVNULL,
-                    stdout=subprocess.PIPE,
-                    stderr=subprocess.STDOUT,
-                    errors="replace",
-                    timeout=_TIME_LIMIT,
-                    start_new_session=True,
-                )
-        except subprocess.TimeoutExpired:
-            raise UnfinishedError(f"{name} did not finish in {_TIME_LIMIT} s") from None
-        except (OSError, ValueError, IndexError) as error:
-            raise UsageError(f"cannot run {name}, `{check.command}`: {error}") from None
-        finally:
-            sandbox.tidy()  # a tool's cache may not tell one mutant from the next
-        if done.returncode < 0:
-            raise UnfinishedError(f"{name} was killed by signal {-done.returncode}")
-        message = scrubbed(done.stdout, sandbox.root)
-        return Failure(test=name, exception="failed", message=message) if done.returncode else None
+        sandbox.restore(sandbox.fresh)  # a tool's cache may not tell one mutant from the next
+        with tempfile.TemporaryFile(dir=sandbox.folder) as output:
+            with sandbox.running(edits) as effects:
+                status = _status_of(check, sandbox, environment, output)
+            output.seek(0)
+            message = scrubbed(output.read().decode(errors="replace"), sandbox.root)
+        if status is None:
+            raise UnfinishedError(f"{name} did not finish in {_TIME_LIMIT} s")
+        if status < 0:
+            raise UnfinishedError(f"{name} was killed by signal {-status}")
+        if edits and (refused := sandbox.refusal(effects, is_green=not status)):
+            raise UnfinishedError(f"{name} was kept from using {refused}")
+        return Failure(test=name, exception="failed", message=message) if status else None
+
+
+def _status_of(check: Check, sandbox: Sandbox, environment: dict[str, str], output: IO[bytes]) -> int | None:
+    """None if it did not finish."""
+    try:
+        command = shlex.split(check.command) if isinstance(check.command, str) else list(check.command)
+        process = sandbox.start([sandbox.localised(word) for word in command], environment, output)
+    except (FileNotFoundError, ValueError, IndexError) as error:
+        raise UsageError(f"cannot run {CHECK_PREFIX}{check.name}, `{check.command}`: {error}") from None
+    try:
+        return process.wait(_TIME_LIMIT)
+    except subprocess.TimeoutExpired:
+        sandbox.end_processes()
+        process.wait()
+        return None

@@ -1,109 +1,137 @@
 """Takes mutants through a suite and the checks, and yields the evidence on each."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence, Set
 from concurrent.futures import Future, wait
-from contextlib import closing, suppress
-from pathlib import Path
+from itertools import chain
 
 from redproof.execute.checks import Checks
-from redproof.execute.docket import Docket
-from redproof.execute.examination import Examiner
+from redproof.execute.confinement.effects import shared_among
+from redproof.execute.estimate import Estimate
+from redproof.execute.examiner import Examiner
+from redproof.execute.flakiness import Flakiness
+from redproof.execute.guesses import Guesses
+from redproof.execute.plan import Attempt, Extent, Plan, Rung
 from redproof.execute.pool import Pool, Worker
-from redproof.execute.sandbox.sandbox import ClosingError
 from redproof.execute.sandbox.workspace import Workspace
-from redproof.execute.steadiness import Steadiness
-from redproof.execute.trials import Incremental, Memory, Suite
-from redproof.model import Mutant
+from redproof.execute.scheduler import Scheduler, Settled
+from redproof.execute.suite import Suite
+from redproof.model import GENERIC, Mutant
 from redproof.model.evidence import Evidence
 
+# A survey that takes longer leaves time to warm up a worker in the surveyor's place.
 _SLOW_SURVEY_SECONDS = 1.5
+# A defect's run that is red already goes on for this long, or this share of the suite, to name more guards.
+_PATIENCE_SECONDS = 5
+_PATIENCE_SHARE = 0.03
+_USES = {"connect": "connect to", "listen": "listen on", "create": "make files in"}
 
 
 class Engine:
     """Surveys the unchanged suite in the background, so that mutants can be found meanwhile."""
 
-    def __init__(self, workspace: Workspace, suite: Suite, checks: Checks, jobs: int) -> None:
+    def __init__(
+        self, workspace: Workspace, suite: Suite, checks: Checks, jobs: int, *, full_matrix: bool
+    ) -> None:
         self.suite = suite
-        self._steadiness = Steadiness()
-        self.unsteady = self._steadiness.unsteady
         self.checks = checks
-        self._pool = Pool(workspace, suite, jobs)
-        self._surveyor: Future[Worker] = Future()
+        self.pool = Pool(workspace, suite, jobs)
+        self._flakiness = Flakiness()
+        self.flaky = self._flakiness.flaky
+        self.guesses = Guesses(lambda test: suite.seconds.get(test, 0.0))
         self._workspace = workspace
-        self._memory: Memory | None = None
-        workspace.start_thread(self._survey)
-
-    def follow_change(
-        self, before: Mapping[str, bytes | None]
-    ) -> Callable[[Sequence[Mutant]], Sequence[Mutant]]:
-        """Returns a function that, after `prepare`, keeps the mutants that the change can affect."""
-        suite = self.suite
-        if not isinstance(suite, Incremental):
-            return lambda mutants: mutants if before else ()
-
-        def survey() -> None:
-            with suppress(ClosingError, OSError), closing(self._pool.take_new()) as worker:
-                worker.sandbox.turn_back(before)
-                suite.survey_earlier(worker.runner)
-
-        def affected(mutants: Sequence[Mutant]) -> Sequence[Mutant]:
-            surveying.join()
-            return suite.affected_by(before, mutants)
-
-        surveying = self._workspace.start_thread(survey)
-        return affected
-
-    def use_memory(self, folder: Path, *, full_matrix: bool) -> None:
-        if isinstance(self.suite, Incremental):
-            self._memory = self.suite.memory(folder, full_matrix=full_matrix)
-
-    def inputs(self) -> list[str] | None:
-        return self.suite.inputs() if isinstance(self.suite, Incremental) else None
+        self._full_matrix = full_matrix
+        self._estimates: list[Estimate] = []
+        self._surveyor = workspace.in_background(self._survey, self.pool.take_new())
 
     def prepare(self, mutants: Sequence[Mutant]) -> None:
-        spares = self._ready_workers(min(self._pool.jobs, len(mutants)))
-        worker = self._surveyor.result()
-        self.suite.prepare(worker.runner, mutants)
-        for each in (worker, *spares):
-            self._pool.give_back(each)
+        """Spare workers warm up on the cores that the survey leaves idle."""
+        spares = [self._spare() for _ in range(min(self.pool.jobs, len(mutants)) - 1)]
+        if spares and wait([self._surveyor], _SLOW_SURVEY_SECONDS).not_done:
+            wait(spares)
+            spares += [] if self._surveyor.done() else [self._spare()]
+        workers = [future.result() for future in (self._surveyor, *spares)]
+        for worker in workers:
+            self.pool.give_back(worker)
+        self.suite.prepare(workers[0].runner, mutants)
         claimed = {check: None for mutant in mutants for check in self.checks.claiming(mutant)}
-        list(self._pool.map(lambda worker, check: self.checks.require_green(worker.sandbox, check), claimed))
+        list(self.pool.map(lambda worker, check: self.checks.require_green(worker.sandbox, check), claimed))
 
-    def examine(
-        self, mutants: Sequence[Mutant], *, full_matrix: bool, plain: bool = False
-    ) -> Iterator[tuple[Mutant, Evidence]]:
-        examiner = Examiner(self.suite, self._steadiness, full_matrix=full_matrix, plain=plain)
-        docket = Docket(self.suite, examiner, self.checks, None if plain else self._memory)
-        return docket.settle(self._pool, mutants)
+    @property
+    def reason_for_turns(self) -> str:
+        """Why workers wait for each other, or ""."""
+        allowance = self._workspace.allowance
+        uses = [
+            f"{_USES.get(each.kind, 'write to')} {each.target}" for each in shared_among(allowance.effects)
+        ]
+        more = f", and use {len(uses) - 2} more things outside of the project" if len(uses) > 2 else ""
+        return " and ".join(uses[:2]) + more if allowance.takes_turns and self.pool.jobs > 1 else ""
 
-    def expose_unsteady_tests(self, evidence: Sequence[Evidence]) -> None:
-        self._steadiness.rerun_guards(self._pool, evidence)
+    @property
+    def seconds_left(self) -> float:
+        return sum(estimate.seconds_left for estimate in self._estimates)
+
+    def examine(self, mutants: Sequence[Mutant], gated: Set[str] = frozenset()) -> Iterator[Settled]:
+        examiner = self._examiner()
+        plans = {each: self.suite.plan(each, needs_one_red=examiner.needs_one_red(each)) for each in mutants}
+        return self._settle(plans, gated)
+
+    def verify(self, evidence: Mapping[Mutant, Evidence]) -> Iterator[Settled]:
+        """Everything again, by the reference runner. A generic mutant's guard is first tried by itself."""
+        examiner, plans = self._examiner(), {}
+        whole = Attempt(Rung.REFERENCE, seconds=sum(self.suite.seconds.values()))
+        for mutant, seen in evidence.items():
+            guards = tuple(each.test for each in seen.red[:1] if each.test in self.suite.seconds)
+            alone = (
+                [Attempt(Rung.REFERENCE, Extent.GUESS, guards, whole.seconds)]
+                if guards and examiner.needs_one_red(mutant)
+                else []
+            )
+            reaching = self.suite.plan(mutant, needs_one_red=False).reaching
+            plans[mutant] = Plan(reaching=reaching, attempts=(*alone, whole))
+        return self._settle(plans, frozenset())
+
+    def checked(self, settled: Mapping[Mutant, Evidence]) -> Iterator[Settled]:
+        """Those that a check claims, with what the checks say."""
+        return self.pool.map(
+            lambda worker, mutant: (mutant, self.checks.added_to(settled[mutant], worker.sandbox, mutant)),
+            filter(self.checks.claiming, settled),
+        )
+
+    def expose_flaky_tests(self, evidence: Sequence[Evidence]) -> None:
+        self._flakiness.rerun_guards(self.pool, evidence, list(self.suite.seconds))
 
     def was_misled(self, evidence: Evidence) -> bool:
-        """A flaky test may have stopped the run short of a true guard. An unfit one's red may be false."""
-        return any(each.test in self.unsteady or each.test in self._steadiness.unfit for each in evidence.red)
+        """A flaky test may have stopped the run short of a true guard."""
+        return any(each.test in self.flaky for each in evidence.red)
 
     def close(self) -> None:
-        self._pool.close()
-        if self._memory:
-            self._memory.close()
+        self.pool.close()
 
-    def _ready_workers(self, wanted: int) -> list[Worker]:
-        """They use the cores that the survey leaves idle. A slow one leaves time to replace the surveyor."""
-        workers = [self._ready_worker() for _ in range(wanted - 1)]
-        if workers and wait([self._surveyor], _SLOW_SURVEY_SECONDS).not_done:
-            workers.append(self._ready_worker())
-        return workers
+    def _settle(self, plans: Mapping[Mutant, Plan], gated: Set[str]) -> Iterator[Settled]:
+        """Generic mutants are many, and the defects do not wait for them."""
+        seconds = self.suite.seconds
+        workers = 1 if self.reason_for_turns else self.pool.jobs
+        rounds = [
+            {each: plans[each] for each in plans if (each.defect == GENERIC) == last}
+            for last in (False, True)
+        ]
+        self._estimates = [Estimate(each, sum(seconds.values()), workers) for each in rounds]
+        return chain.from_iterable(
+            Scheduler(self.pool, self._examiner(), self._flakiness, each, seconds, gated, estimate).settle()
+            for each, estimate in zip(rounds, self._estimates, strict=True)
+        )
 
-    def _ready_worker(self) -> Worker:
-        worker = self._pool.take_new()
-        worker.runner.get_ready()
+    def _examiner(self) -> Examiner:
+        patience = max(_PATIENCE_SECONDS, _PATIENCE_SHARE * sum(self.suite.seconds.values()))
+        return Examiner(self._flakiness, self.guesses, None if self._full_matrix else patience)
+
+    def _spare(self) -> Future[Worker]:
+        def warmed(worker: Worker) -> Worker:
+            worker.runner.warm_up()
+            return worker
+
+        return self._workspace.in_background(warmed, self.pool.take_new())
+
+    def _survey(self, worker: Worker) -> Worker:
+        self.flaky |= self.suite.survey(worker.runner)
         return worker
-
-    def _survey(self) -> None:
-        try:
-            worker = self._pool.take()
-            self.unsteady |= self.suite.survey(worker.runner)
-            self._surveyor.set_result(worker)
-        except BaseException as error:
-            self._surveyor.set_exception(error)

@@ -6,8 +6,9 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.execute.sandbox.workspace import Workspace
-from redproof.execute.trials import Suite
+from redproof.execute.suite import Suite
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,11 +20,12 @@ _STAND_INS = 14
 class Worker:
     def __init__(self, workspace: Workspace, suite: Suite) -> None:
         self.on_idle: Callable[[], None] = lambda: None
-        self.sandbox = workspace.new_sandbox()
+        self.sandbox = Sandbox(workspace)
         self.runner = suite.runner(self.sandbox, lambda: self.on_idle())
 
     def close(self) -> None:
         self.runner.close()
+        self.sandbox.close()
 
 
 class Pool:
@@ -60,7 +62,8 @@ class Pool:
         parked: set[Worker] = set()
 
         def park(worker: Worker) -> None:
-            if worker not in parked and pending and self.jobs > 1 and len(parked) < _STAND_INS:
+            is_worth_it = pending and self.jobs > 1 and self._suite.starts_quickly
+            if is_worth_it and worker not in parked and len(parked) < _STAND_INS:
                 parked.add(worker)
                 slots.release()
                 if len(threads) - len(parked) < self.jobs:
@@ -72,7 +75,6 @@ class Pool:
                 if pending:
                     worker = self.take()
                     worker.on_idle = lambda: park(worker)
-                    worker.runner.wait_until_ready()
                     for item in _drain(pending):
                         results.put((work(worker, item),))
                         if worker in parked:

@@ -129,6 +129,8 @@ class Failure(Record, frozen=True, kw_only=True):
     line: int | None = None
     # It failed before any test ran, and `test` names what was being collected.
     collecting: bool = False
+    # Which of the test's subtests failed, counting from 1.
+    subtest: int | None = None
 
 
 class Double(Record, frozen=True, kw_only=True):

@@ -18,13 +18,19 @@ class Evidence(Record, frozen=True, kw_only=True):
     hang: str = ""
     # Why it could not be run, if it could not.
     problem: str = ""
-    # Set where it comes from short runs: the tests and the code that they were limited to.
-    unconfirmed: tuple[str, ...] | None = None
+    # The run ended at a red test, so later tests may be red too.
+    stopped_early: bool = False
+
+    @property
+    def unechoed(self) -> tuple[Failure, ...]:
+        """The failures that the twin does not share."""
+        return tuple(failure for failure in self.red if not is_echoed(failure, self.twin_red))
 
 
 def is_echoed(failure: Failure, others: tuple[Failure, ...]) -> bool:
     """Whether the same test fails in the same way among `others`."""
-    return any(
-        (failure.test, failure.exception, failure.line) == (other.test, other.exception, other.line)
-        for other in others
-    )
+    return _manner(failure) in map(_manner, others)
+
+
+def _manner(failure: Failure) -> object:
+    return failure.test, failure.subtest, failure.exception, failure.line

@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Mapping, Sequence, Set
+from contextlib import ExitStack, closing
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
+from redproof.execute.cache.evidence import EvidenceStore
 from redproof.execute.cache.fingerprints import cache_folder, digest
 from redproof.model import Discovery, Judged, Mutant, Note, Results, Source, Test
 from redproof.model.errors import NothingJudgedError, UsageError
@@ -34,6 +35,9 @@ class Audit:
         self._project = project
         self._request = request
         self._progress = progress
+        self._cache = cache_folder(project) if request.use_cache and not request.verify else None
+        self._args = (*project.settings.test_args, *request.test_args)
+        self._store: EvidenceStore | None = None
         self._found = Discovery()
         self._chosen: Sequence[Mutant] = ()
         self._evidence: dict[Mutant, Evidence] = {}
@@ -43,42 +47,69 @@ class Audit:
     def run(self) -> Results:
         """After an interrupt, the results hold what was judged by then, and are marked as partial."""
         began = time.monotonic()
-        project, request = self._project, self._request
-        folder = cache_folder(project) if request.use_cache and not request.verify else None
-        memo = folder and Memo(folder, project, request)
+        memo = self._cache and Memo(self._cache, self._project, self._request)
         if memo and (results := memo.recall()):
             return replace(results, seconds=round(time.monotonic() - began, 2))
 
-        from redproof.execute.sandbox.workspace import Workspace
-        from redproof.execute.suites import start_engine
+        from redproof.execute.sandbox.template import CopyNeededError
 
-        before = _changes_since(project, request.since) if request.since else None
-        with closing(Workspace(project)) as workspace:
-            args = (*project.settings.test_args, *request.test_args)
-            with closing(start_engine(workspace, request.python, args, request.jobs)) as engine:
-                try:
-                    self._work(engine, self._prepare(workspace, engine, before), folder)
-                    partial = False
-                except KeyboardInterrupt:
-                    partial = True
+        copied: set[Path] = set()
+        while True:  # each round copies one more of a finite number of links
+            try:
+                engine, partial = self._run_in_a_workspace(copied)
+                break
+            except CopyNeededError as needed:
+                self._progress.say(f"The tests write to {needed.original}, so each worker gets a copy of it")
+                copied.add(needed.original)
         results = replace(self._results(engine), partial=partial, seconds=round(time.monotonic() - began, 2))
-        if memo and not (partial or engine.unsteady) and (inputs := engine.inputs()):
-            memo.remember(results, inputs)
+        if memo and not (partial or engine.flaky) and (dependencies := engine.suite.dependencies()):
+            memo.remember(results, dependencies.outside)
         return results
+
+    def _run_in_a_workspace(self, copied: Set[Path]) -> tuple[Engine, bool]:
+        """Also says whether it was interrupted."""
+        from redproof.execute.engine import Engine
+        from redproof.execute.runners.choice import suite_and_checks
+        from redproof.execute.sandbox.workspace import Workspace
+
+        request = self._request
+        before = _changes_since(self._project, request.since) if request.since else None
+        with ExitStack() as stack:
+            workspace = stack.enter_context(closing(Workspace(self._project, copied)))
+            suite, checks = suite_and_checks(
+                workspace,
+                self._args,
+                python=request.python,
+                cache=self._cache,
+                before=before,
+                jobs=request.jobs,
+            )
+            engine = Engine(workspace, suite, checks, request.jobs, full_matrix=request.full_matrix)
+            stack.callback(engine.close)
+            try:
+                mutants = self._prepare(workspace, engine, before)
+                if self._cache and (dependencies := suite.dependencies()):
+                    options = request.python, self._args, request.full_matrix
+                    self._store = stack.enter_context(
+                        closing(EvidenceStore(self._cache, self._project, options, dependencies))
+                    )
+                self._work(engine, mutants)
+            except KeyboardInterrupt:
+                return engine, True
+        return engine, False
 
     def _prepare(
         self, workspace: Workspace, engine: Engine, before: Mapping[str, bytes | None] | None
     ) -> Sequence[Mutant]:
         """Returns the mutants that this run, or this shard of it, is to judge."""
         self._progress.stage("Finding mutants, and running the unchanged suite")
-        keep_affected = None if before is None else engine.follow_change(before)
         self._found = find(self._project, self._request)
         self._chosen = self._found.mutants
-        if not keep_affected:
+        if before is None:
             self._require_mutants()
         engine.prepare([mutant for mutant in self._chosen if mutant.ignored is None])
-        if keep_affected:
-            self._chosen = keep_affected(self._chosen)
+        if before is not None:
+            self._chosen = engine.suite.affected_by(before, self._chosen)
             share = f"{len(self._chosen)} of {len(self._found.mutants)} mutants"
             told = f"the change since {self._request.since} can affect {share}"
             self._notes.append(Note(kind="run", message=told))
@@ -86,18 +117,75 @@ class Audit:
         self._sources = _sources(workspace, mutants, self._found)
         return mutants
 
-    def _work(self, engine: Engine, mutants: Sequence[Mutant], cache: Path | None) -> None:
+    def _work(self, engine: Engine, mutants: Sequence[Mutant]) -> None:
         self._evidence |= {mutant: Evidence() for mutant in mutants if mutant.ignored is not None}
         active = [mutant for mutant in mutants if mutant.ignored is None]
-        if cache:
-            engine.use_memory(cache, full_matrix=self._request.full_matrix)
-        self._examine(engine, active, "Running mutants", plain=False)
+        seen = self._recalled(engine, active)
+        if unknown := [mutant for mutant in active if mutant not in seen]:
+            if reason := engine.reason_for_turns:
+                self._progress.say(f"Workers take turns wherever the tests {reason}")
+            gated = {each.name for each in self._found.classes if each.gated}
+            seen |= self._gather(engine, "Running mutants", unknown, engine.examine(unknown, gated))
         self._progress.stage("Looking for flaky tests")
-        engine.expose_unsteady_tests(list(self._evidence.values()))
-        misled = [each for each in active if engine.was_misled(self._evidence[each])]
-        self._examine(engine, misled, "Running mutants without the flaky tests", plain=False)
+        engine.expose_flaky_tests(list(seen.values()))
+        if misled := [mutant for mutant in active if engine.was_misled(seen[mutant])]:
+            seen |= self._gather(
+                engine, "Running mutants without the flaky tests", misled, engine.examine(misled)
+            )
         if self._request.verify:
-            self._verify(engine, active)
+            seen = self._verified(engine, seen)
+        if any(map(engine.checks.claiming, seen)):
+            self._progress.stage("Running the checks")
+            self._evidence.update(engine.checked(seen))
+
+    def _recalled(self, engine: Engine, mutants: Sequence[Mutant]) -> dict[Mutant, Evidence]:
+        if not (store := self._store):
+            return {}
+        for mutant in mutants:
+            engine.guesses.learn(mutant, store.last_seen(mutant))
+        recalled = {mutant: evidence for mutant in mutants if (evidence := store.recall(mutant))}
+        self._keep(engine, recalled.items())
+        return recalled
+
+    def _gather(
+        self,
+        engine: Engine,
+        stage: str,
+        mutants: Sequence[Mutant],
+        examined: Iterable[tuple[Mutant, Evidence]],
+    ) -> dict[Mutant, Evidence]:
+        self._progress.stage(stage)
+        seen: dict[Mutant, Evidence] = {}
+        self._progress.advance(0, len(mutants), lambda: engine.seconds_left)
+        for mutant, evidence in examined:
+            seen[mutant] = evidence
+            self._keep(engine, [(mutant, evidence)])
+            if self._store:
+                self._store.remember(mutant, evidence)
+            self._progress.advance(len(seen), len(mutants), lambda: engine.seconds_left)
+        return seen
+
+    def _keep(self, engine: Engine, settled: Iterable[tuple[Mutant, Evidence]]) -> None:
+        """A mutant that a check claims is not judged until the check has had its say."""
+        self._evidence.update(each for each in settled if not engine.checks.claiming(each[0]))
+
+    def _verified(self, engine: Engine, quick: dict[Mutant, Evidence]) -> dict[Mutant, Evidence]:
+        """The reference runner's verdict is the one that stands."""
+        plain = self._gather(engine, "Verifying the plain way", list(quick), engine.verify(quick))
+        pairs = [
+            (judge(each, quick[each], engine.flaky), judge(each, plain[each], engine.flaky)) for each in quick
+        ]
+        differing = [
+            (one, other)
+            for one, other in pairs
+            if one.verdict != other.verdict or not {*one.guards} <= {*other.guards}
+        ]
+        for one, other in differing:
+            message = f"verify: {one.id} was {_told(one)}, but the plain run disagrees: {_told(other)}"
+            self._notes.append(Note(kind="run", message=message, path=one.path, line=one.line))
+        agreed = f"verify: {len(pairs) - len(differing)} of {len(pairs)} verdicts agree with the plain run"
+        self._notes.append(Note(kind="run", message=agreed))
+        return plain
 
     def _require_mutants(self) -> None:
         if not self._found.mutants:
@@ -111,38 +199,13 @@ class Audit:
                 f"found nothing to mutate in {counted(len(self._project.sources), 'file')}.{hint}{reasons}"
             )
 
-    def _examine(self, engine: Engine, mutants: Sequence[Mutant], stage: str, *, plain: bool) -> None:
-        if not mutants:
-            return
-        self._progress.stage(stage)
-        examined = engine.examine(mutants, full_matrix=self._request.full_matrix, plain=plain)
-        for done, (mutant, evidence) in enumerate(examined, 1):
-            self._evidence[mutant] = evidence
-            self._progress.advance(done, len(mutants))
-
-    def _verify(self, engine: Engine, mutants: Sequence[Mutant]) -> None:
-        """The plain verdict is the one that stands."""
-        warm = [self._judged(engine, mutant) for mutant in mutants]
-        self._examine(engine, mutants, "Verifying the plain way", plain=True)
-        pairs = zip(warm, (self._judged(engine, mutant) for mutant in mutants), strict=True)
-        differing = [
-            (one, other) for one, other in pairs if (one.verdict, one.guards) != (other.verdict, other.guards)
-        ]
-        for one, other in differing:
-            message = f"verify: {one.id} was {_told(one)}, but the plain run disagrees: {_told(other)}"
-            self._notes.append(Note(kind="run", message=message, path=one.path, line=one.line))
-        agreed = (
-            f"verify: {len(mutants) - len(differing)} of {len(mutants)} verdicts agree with the plain run"
-        )
-        self._notes.append(Note(kind="run", message=agreed))
-
     def _judged(self, engine: Engine, mutant: Mutant) -> Judged:
-        return judge(mutant, self._evidence[mutant], engine.unsteady)
+        return judge(mutant, self._evidence[mutant], engine.flaky)
 
     def _results(self, engine: Engine) -> Results:
         request = self._request
         flaky = [
-            f"{test} was red on the unchanged code, so it guards nothing" for test in sorted(engine.unsteady)
+            f"{test} was red on the unchanged code, so it guards nothing" for test in sorted(engine.flaky)
         ]
         return Results(
             project=self._project.root.name,

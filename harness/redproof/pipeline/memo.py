@@ -1,7 +1,6 @@
 """The results of the last run, which stand for as long as nothing at all has changed."""
 
 import os
-from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
@@ -18,8 +17,7 @@ from redproof.project import Project
 
 class _Validity(Record, frozen=True):
     key: str
-    # Files and folders outside of the project, with their stamps.
-    inputs: dict[str, str]
+    outside: cache.Outside
 
 
 class Memo:
@@ -38,14 +36,16 @@ class Memo:
     def recall(self) -> Results | None:
         with suppress(OSError, msgspec.DecodeError), self._file.open("rb") as stream:
             validity = msgspec.json.decode(stream.readline(), type=_Validity)
-            if self._applies and validity.key == self._key and cache.are_current(validity.inputs):
+            if self._applies and validity.key == self._key and validity.outside.is_current():
                 return msgspec.json.decode(stream.read(), type=Results)
         return None
 
-    def remember(self, results: Results, inputs: Iterable[str]) -> None:
+    def remember(self, results: Results, outside: cache.Outside) -> None:
         is_settled = not any(each.verdict in (Verdict.FLAKY, Verdict.ERROR) for each in results.mutants)
         if self._applies and is_settled and not results.partial:
-            validity = _Validity(self._key, cache.stamps([*inputs, *os.get_exec_path()]))
+            validity = _Validity(
+                self._key, replace(outside, stamps=outside.stamps | cache.stamps(os.get_exec_path()))
+            )
             with suppress(UsageError):
                 write_atomically(
                     self._file, (msgspec.json.encode(validity), b"\n", msgspec.json.encode(results))

@@ -1,5 +1,6 @@
 """What a command asks for, and the project that it asks about."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Protocol
 
@@ -34,7 +35,10 @@ class Request(Record, frozen=True, kw_only=True):
 class Progress(Protocol):
     def stage(self, text: str) -> None: ...
 
-    def advance(self, done: int, total: int) -> None: ...
+    def say(self, text: str) -> None:
+        """A line that stays on the screen."""
+
+    def advance(self, done: int, total: int, seconds_left: Callable[[], float]) -> None: ...
 
 
 def open_project(root: Path, overlay: Path | None = None) -> Project:

@@ -39,12 +39,16 @@ def is_test_code(path: str) -> bool:
     return bool(_TEST_CODE.search(path))
 
 
+def content_digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:20]
+
+
 def _digest(file: Path) -> str:
     try:
         status = file.stat()
         if status.st_size > _LARGEST_HASHED or not file.is_file():
             return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
-        return hashlib.sha256(file.read_bytes()).hexdigest()[:20]
+        return content_digest(file.read_bytes())
     except OSError:
         return "unreadable"
 
@@ -53,6 +57,8 @@ class Project:
     def __init__(self, root: Path, settings: Settings) -> None:
         self.root = root.resolve()
         self.settings = settings
+        # The environments and reports that the walk has met.
+        self._marked: list[Path] = []
 
     @cached_property
     def top(self) -> Path:
@@ -84,11 +90,32 @@ class Project:
         """Of each file's content; a large one's size and time stand in for it."""
         return {path: _digest(self.root / path) for path in self.files}
 
+    @cached_property
+    def spellings(self) -> list[str]:
+        """The paths by which the repository is known: its own, and any through a link in the shell's."""
+        here = Path(os.environ.get("PWD", self.top))
+        aliases = (
+            each for each in (here, *here.parents) if each.is_absolute() and each.resolve() == self.top
+        )
+        return sorted({str(self.top), *map(str, aliases)}, key=len, reverse=True)
+
+    @cached_property
+    def tool_folders(self) -> list[Path]:
+        """Its environments and installed packages, in which tests may keep caches."""
+        above = (folder for folder in self.root.parents if folder.is_relative_to(self.top))
+        folders = [*above, *(self.root / path for path in self.entries if not path or path.endswith("/"))]
+        packages = (folder / "node_modules" for folder in folders)
+        return [place for place in (*self.environments, *packages, *self._marked) if place.is_dir()]
+
     def is_left_out(self, place: Path) -> bool:
-        """Whether an absolute path under the root is in an environment or another tool's folder."""
-        inside = [folder for folder in (place, *place.parents) if self.root in folder.parents]
+        """Whether an absolute path in the repository is in an environment or another tool's folder."""
+        inside = [
+            folder
+            for folder in (place, *place.parents)
+            if self.top in folder.parents and not self.root.is_relative_to(folder)
+        ]
         return any(
-            folder.name in TOOL_FOLDERS or any((folder / mark).exists() for mark in FOLDER_MARKS)
+            folder.name in TOOL_FOLDERS or any(os.path.exists(folder / mark) for mark in FOLDER_MARKS)
             for folder in inside
         )
 
@@ -144,6 +171,7 @@ class Project:
         except PermissionError:
             return
         if folder and any(entry.name in FOLDER_MARKS for entry in entries):
+            self._marked.append(self.root / folder)
             return
         yield folder
         for entry in entries:

@@ -84,6 +84,14 @@ def contents_before(root: Path, ref: str) -> dict[str, bytes | None]:
     return {path: old for path, old in before.items() if old != _content(root / path)}
 
 
+def ignored(root: Path) -> list[str]:
+    """The outermost files and folders that git ignores; folders end with a slash. None outside of git."""
+    try:
+        return _fields(root, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+    except UsageError:
+        return []
+
+
 def _content(file: Path) -> bytes | None:
     return file.read_bytes() if file.is_file() and os.access(file, os.R_OK) else None
 

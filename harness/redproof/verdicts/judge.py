@@ -16,11 +16,11 @@ _MISSING_NAME = re.compile(
 )
 
 
-def judge(mutant: Mutant, evidence: Evidence, unsteady: Set[str] = frozenset()) -> Judged:
-    """`unsteady` names the tests that were seen red on the unchanged code; they earn nothing."""
-    red = tuple(failure for failure in evidence.red if failure.test not in unsteady)
-    doubtful = evidence.doubtful + tuple(failure for failure in evidence.red if failure.test in unsteady)
-    guards = tuple(failure.test for failure in red if _is_guard(mutant, failure, evidence))
+def judge(mutant: Mutant, evidence: Evidence, flaky: Set[str] = frozenset()) -> Judged:
+    """`flaky` names the tests that were seen red on the unchanged code; they earn nothing."""
+    red = tuple(failure for failure in evidence.red if failure.test not in flaky)
+    doubtful = evidence.doubtful + tuple(failure for failure in evidence.red if failure.test in flaky)
+    guards = tuple(dict.fromkeys(each.test for each in red if _is_guard(mutant, each, evidence)))
     verdict, reason = _verdict(mutant, evidence, guards, red, doubtful)
     return Judged(
         **asdict(mutant),

@@ -1,24 +1,14 @@
-"""mutmut's operator table, loaded without the rest of mutmut.
+"""mutmut's operator table."""
 
-A plain import also brings mutmut's configuration and `libcst.matchers`, which together take longer than
-libcst itself. The table needs only a few patterns, so its module is given a small `matchers` of its own.
-"""
-
-import builtins
-import importlib.util
 from collections.abc import Callable, Iterable
 from functools import cache
-from importlib.machinery import SourceFileLoader
-from pathlib import Path
-from types import ModuleType, SimpleNamespace
 from typing import Any, NamedTuple
 
 import libcst as cst
+from mutmut.mutation.mutators import mutation_operators
 
 from redproof.model.errors import UsageError
 from redproof.project.settings import nearest
-
-_ANYTHING = object()
 
 
 class Operator(NamedTuple):
@@ -27,57 +17,9 @@ class Operator(NamedTuple):
     mutate: Callable[[Any], Iterable[cst.CSTNode]]
 
 
-class _Pattern:
-    def __init__(self, types: tuple[type, ...], fields: dict[str, object]) -> None:
-        self.types = types
-        self.fields = fields
-
-    def __or__(self, other: "_Pattern") -> "_Pattern":
-        if self.fields or other.fields:
-            return NotImplemented
-        return _Pattern(self.types + other.types, {})
-
-
-def _matches(node: object, pattern: object) -> bool:
-    if not isinstance(pattern, _Pattern):
-        return node == pattern
-    if type(node) not in pattern.types:
-        return False
-    for name, wanted in pattern.fields.items():
-        if wanted is not _ANYTHING and not _matches(getattr(node, name), wanted):
-            return False
-    return True
-
-
-class _Matchers:
-    matches = staticmethod(_matches)
-    DoNotCare = staticmethod(lambda: _ANYTHING)
-
-    def __getattr__(self, name: str) -> Callable[..., _Pattern]:
-        types = (getattr(cst, name),)
-
-        @cache
-        def pattern(*value: object, **fields: object) -> _Pattern:
-            return _Pattern(types, {"value": value[0], **fields} if value else fields)
-
-        setattr(self, name, pattern)
-        return pattern
-
-
-def _import(name: str, *args: Any) -> object:
-    return SimpleNamespace(matchers=_Matchers()) if name == "libcst.matchers" else __import__(name, *args)
-
-
 @cache
 def operator_table() -> tuple[Operator, ...]:
-    package = importlib.util.find_spec("mutmut")
-    if package is None or package.origin is None:
-        raise UsageError("generic mutants need mutmut: install it beside redproof")
-    module = ModuleType("mutators")
-    vars(module)["__builtins__"] = vars(builtins) | {"__import__": _import}
-    file = Path(package.origin).parent / "mutation" / "mutators.py"
-    SourceFileLoader(module.__name__, str(file)).exec_module(module)
-    return tuple(Operator(*row) for row in module.mutation_operators)
+    return tuple(Operator(*row) for row in mutation_operators)
 
 
 @cache

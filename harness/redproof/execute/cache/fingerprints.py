@@ -3,15 +3,16 @@
 import hashlib
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
+from redproof.model import Record
 from redproof.project import Project
 from redproof.project.entry_points import installed_files
 
 FOLDER = ".redproof"
-# These differ from one shell or CI job to the next, and say nothing about the code.
+# These differ from one shell or CI job to the next, so they count only where the tests read them.
 _PASSING_VARIABLES = re.compile(
     r"_|PWD|OLDPWD|SHLVL|WINDOWID|PYTEST_CURRENT_TEST|.*_SESSION_ID"
     r"|(HYPERFINE|SSH|TMUX|GITHUB|RUNNER|ACTIONS|CI)_.*"
@@ -37,8 +38,26 @@ def stamps(paths: Iterable[str]) -> dict[str, str]:
     return {path: _stamp(path) for path in paths}
 
 
-def are_current(stamped: Mapping[str, str]) -> bool:
-    return all(_stamp(path) == stamp for path, stamp in stamped.items())
+class Outside(Record, frozen=True):
+    """What the tests used outside of the project, as it was then."""
+
+    stamps: dict[str, str]
+    # Digests of those passing variables that the tests read.
+    variables: dict[str, str]
+
+    @classmethod
+    def of(cls, paths: Iterable[str], variables: Iterable[str]) -> "Outside":
+        read = filter(_PASSING_VARIABLES.fullmatch, sorted(set(variables) - {"PYTEST_CURRENT_TEST", "PWD"}))
+        return cls(stamps(sorted(paths)), {name: digest(os.environ.get(name)) for name in read})
+
+    def is_current(self) -> bool:
+        return self == Outside.of(self.stamps, self.variables)
+
+
+class Dependencies(Record, frozen=True):
+    # Of the project.
+    files: list[str]
+    outside: Outside
 
 
 def circumstances(project: Project) -> str:

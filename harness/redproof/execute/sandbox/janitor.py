@@ -1,7 +1,12 @@
-"""Ends a run's processes and removes its scratch folder. As a program, it does so once its input closes."""
+"""Ends a run's processes, and removes its databases and its scratch folder.
 
+As a program, it does so once its input closes.
+"""
+
+import json
 import os
 import shutil
+import subprocess
 import sys
 from collections.abc import Set
 from contextlib import suppress
@@ -9,6 +14,10 @@ from pathlib import Path
 
 # Every process that we start carries this, set to its sandbox, and hands it to its children.
 MARK = "REDPROOF_SANDBOX"
+# In a sandbox: a line for each server on which it has made databases.
+DATABASES = "databases"
+_DROPPER = Path(__file__).with_name("postgres.py")
+_DROPPING_SECONDS = 120
 
 
 def end_processes(folder: Path, spared: Set[int] = frozenset()) -> None:
@@ -50,6 +59,11 @@ def remove(path: Path) -> None:
 
 def clear(folder: Path) -> None:
     end_processes(folder)
+    servers = {line for file in folder.glob(f"*/{DATABASES}") for line in file.read_text().splitlines()}
+    for server in servers:  # only the project's Python has a driver
+        command = [json.loads(server)["python"], "-c", _DROPPER.read_text()]
+        with suppress(OSError, subprocess.TimeoutExpired):
+            subprocess.run(command, input=server.encode(), timeout=_DROPPING_SECONDS, start_new_session=True)
     remove(folder)
 
 

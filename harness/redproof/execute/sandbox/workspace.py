@@ -1,46 +1,65 @@
-"""The scratch folder of one run: a pristine copy of the project, and a sandbox for each worker."""
+"""The scratch folder of one run: the template, a sandbox for each worker, and what they have in common."""
 
 import hashlib
 import itertools
 import os
-import shutil
-import stat
 import subprocess
 import sys
 import tempfile
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Set
+from concurrent.futures import Future
+from functools import cached_property
 from pathlib import Path
+from typing import TypeVar
 
-from redproof.execute.sandbox import janitor
-from redproof.execute.sandbox.sandbox import Sandbox
-from redproof.model.errors import UsageError
+from redproof.execute.confinement.effects import Allowance, listening_ports
+from redproof.execute.sandbox import janitor, site
+from redproof.execute.sandbox.files import Snapshot, snapshot_in_place
+from redproof.execute.sandbox.template import Template
 from redproof.project import Project
 
-_SIZE_LIMIT = 10 * 2**30
+Given = TypeVar("Given")
+Result = TypeVar("Result")
+
+# The parts of a sandbox that tests see, and that are put back after each run.
+PARTS = ("copy", "tmp")
 
 
 class Workspace:
-    def __init__(self, project: Project) -> None:
-        _refuse_if_huge(project)
+    def __init__(self, project: Project, copied: Set[Path] = frozenset()) -> None:
         self.project = project
         self.folder = Path(tempfile.mkdtemp(prefix="redproof-")).resolve()
-        self.pristine = self.folder / "pristine"
-        self._numbers = itertools.count()
+        self.allowance = Allowance()
+        self.listening = listening_ports()
+        self.closing = threading.Event()
+        self.numbers = itertools.count()
+        self.token = os.urandom(6).hex()
+        # Beside the workspace and named for the project, so that two runs take turns as well.
+        name = hashlib.sha256(os.fsencode(f"{Path.home()}:{project.root}")).hexdigest()[:16]
+        self.lock_file = self.folder.with_name(f"redproof-{name}.lock")
         self._threads: list[threading.Thread] = []
-        self._closing = threading.Event()
         # It outlives us however we end, and then clears up.
         self._janitor = subprocess.Popen(
-            [sys.executable, janitor.__file__, self.folder], stdin=subprocess.PIPE, start_new_session=True
+            [sys.executable, "-P", janitor.__file__, self.folder],
+            stdin=subprocess.PIPE,
+            start_new_session=True,
         )
-        self._copy_project()
+        try:
+            self.site = site.install(self.folder / "site")
+            self.template = Template(project, self.folder / "template", copied, lambda: self.is_supervised)
+        except BaseException:
+            self.close()
+            raise
+        self.pristine = self.template.root
 
-    def new_sandbox(self) -> Sandbox:
-        # Beside the workspace and named for the project, so that two runs take turns as well.
-        name = hashlib.sha256(os.fsencode(f"{Path.home()}:{self.project.root}")).hexdigest()[:16]
-        lock = self.folder.with_name(f"redproof-{name}.lock")
-        folder = self.folder / str(next(self._numbers))
-        return Sandbox(self.project, self.pristine, folder, lock, self._closing)
+    @cached_property
+    def is_supervised(self) -> bool:
+        return site.can_supervise(self.site)
+
+    @cached_property
+    def files(self) -> Snapshot:
+        return snapshot_in_place(self.folder / "template", PARTS)
 
     def start_thread(self, work: Callable[[], None]) -> threading.Thread:
         thread = threading.Thread(target=work, daemon=True)
@@ -48,8 +67,20 @@ class Workspace:
         self._threads.append(thread)
         return thread
 
+    def in_background(self, work: Callable[[Given], Result], given: Given) -> Future[Result]:
+        future: Future[Result] = Future()
+
+        def run() -> None:
+            try:
+                future.set_result(work(given))
+            except BaseException as error:
+                future.set_exception(error)
+
+        self.start_thread(run)
+        return future
+
     def close(self) -> None:
-        self._closing.set()
+        self.closing.set()
         for thread in self._threads:
             while thread.is_alive():
                 janitor.end_processes(self.folder)
@@ -57,29 +88,3 @@ class Workspace:
         janitor.clear(self.folder)
         self._janitor.kill()
         self._janitor.communicate()
-
-    def _copy_project(self) -> None:
-        for entry in self.project.entries:
-            original, copy = self.project.root / entry, self.pristine / entry
-            if not entry or entry.endswith("/"):
-                copy.mkdir()
-            elif original.is_symlink():
-                copy.symlink_to(self._link_target(original))
-            elif os.access(original, os.R_OK):
-                shutil.copy2(original, copy)
-                copy.chmod(copy.stat().st_mode | stat.S_IWUSR)
-
-    def _link_target(self, link: Path) -> str:
-        """A link within the project must stay within the copy."""
-        target = Path(os.path.realpath(link))
-        inside = target.is_relative_to(self.project.root) and not self.project.is_left_out(target)
-        return os.path.relpath(target, link.parent) if inside else str(target)
-
-
-def _refuse_if_huge(project: Project) -> None:
-    sizes = {path: os.lstat(project.root / path).st_size for path in project.files}
-    if sum(sizes.values()) > _SIZE_LIMIT:
-        raise UsageError(
-            f"the project's files pass the limit of {_SIZE_LIMIT // 2**30} GB, and each worker needs a copy;"
-            f" the largest is {max(sizes, key=sizes.__getitem__)}. Move data out, and leave a link to it"
-        )

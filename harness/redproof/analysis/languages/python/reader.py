@@ -34,7 +34,7 @@ class PythonReader:
     def read(self, file: File, *, outline: bool) -> Scope:
         with warnings.catch_warnings(action="ignore"):
             try:
-                text, tree = _parsed(file.code.decode("utf-8-sig"))
+                text, tree = parsed(file.code.decode("utf-8-sig"))
             except (SyntaxError, ValueError) as error:
                 version = ".".join(map(str, sys.version_info[:2]))
                 reason = str(error).replace("<unknown>, ", "")
@@ -63,7 +63,7 @@ class PythonReader:
         return hasattr(builtins, name)
 
 
-def _parsed(text: str) -> tuple[str, ast.Module]:
+def parsed(text: str) -> tuple[str, ast.Module]:
     """Also gives the text that was parsed."""
     try:
         return text, ast.parse(text)

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 from redproof.execute.runners.node.journal import Event, Journal, Red
 from redproof.execute.runners.node.session import Ending
 from redproof.execute.scrub import scrubbed
-from redproof.execute.trials import Run
+from redproof.execute.suite import Run
 from redproof.model import Failure
 
 # The names of the tests of each file and project, in their order.
@@ -87,7 +87,7 @@ def run_of(ending: Ending, root: Path) -> Run:
 
 def joined(runs: Sequence[Run]) -> Run:
     """Runs of different test files, as one."""
-    if broken := next((run for run in runs if run.problem), None):
+    if broken := next((run for run in runs if run.problem or run.refused), None):
         return broken
     hung = next((run for run in runs if run.hang), Run())
     return Run(
@@ -96,7 +96,7 @@ def joined(runs: Sequence[Run]) -> Run:
         complete=all(run.complete for run in runs),
         hang=hung.hang,
         hung_test=hung.hung_test,
-        vouched=all(run.vouched for run in runs if run.red or run.hang),
+        isolated=all(run.isolated for run in runs if run.red or run.hang),
     )
 
 

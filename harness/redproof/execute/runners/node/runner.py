@@ -1,11 +1,12 @@
 """Runs trials for one worker: in a framework that stays where that is safe, else by the whole script."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 
 from msgspec.structs import replace
 
+from redproof.execute.confinement.effects import Effects
+from redproof.execute.plan import Rung
 from redproof.execute.runners.node.journal import Journal
 from redproof.execute.runners.node.modules import link_modules
 from redproof.execute.runners.node.outcomes import (
@@ -22,7 +23,7 @@ from redproof.execute.runners.node.script import Script
 from redproof.execute.runners.node.session import Ending, Order, Session
 from redproof.execute.runners.node.stores import Stores
 from redproof.execute.sandbox.sandbox import Sandbox
-from redproof.execute.trials import Run, Trial
+from redproof.execute.suite import Run, Trial
 from redproof.execute.watchdog import Watchdog
 from redproof.model import Edit
 
@@ -52,22 +53,21 @@ class NodeRunner:
         self.sandbox = sandbox
         self._args = [sandbox.localised(arg) for arg in args]
         self._known = known
-        self._stores = stores
         self._desk = sandbox.folder / "desk"
         (self._desk / "cache").mkdir(parents=True)
         self._session = Session(sandbox, script, self._desk)
         self._last_edited: set[str] = set()
-        self._furnish()
+        link_modules(sandbox, stores, self._desk)
+        sandbox.note_writes()
+        sandbox.rewrite({}, "packages")
+        sandbox.residents = self._session.pids
 
-    def get_ready(self) -> None:
-        pass
-
-    def wait_until_ready(self) -> None:
+    def warm_up(self) -> None:
         pass
 
     def run(self, trial: Trial) -> Run:
-        if trial.plain:
-            return replace(self._run(trial.edits, None, warm=False), vouched=False)
+        if trial.rung is Rung.REFERENCE:
+            return replace(self._run(trial.edits, None, warm=False), isolated=False)
         files, known = self._files(trial), self._known
         if files is None:
             return self._run(trial.edits, None, warm=known.warm)
@@ -80,6 +80,7 @@ class NodeRunner:
     ) -> Ending:
         if not warm or not self._session.is_open:
             self.close()
+        self.sandbox.restore(self.sandbox.fresh)
         root, edited = self.sandbox.root, {edit.path for edit in edits}
         order = Order(
             sandbox=str(self.sandbox.folder),
@@ -90,13 +91,14 @@ class NodeRunner:
             watch_reads=watch_reads,
         )
         self._last_edited = edited
-        with self._turn(self._known.shares(files)), self.sandbox.mutated(edits):
-            ending = self._session.follow(order, self._watch())
+        # The turn is taken before the run starts, since a wait inside a test would use up its time limit.
+        with self.sandbox.running(
+            edits, trusted=watch_reads or not edits, with_turn=self._known.shares(files)
+        ) as effects:
+            ending = self._session.follow(order, self._watch(effects))
             if ending.status is not None or ending.hang or ending.journal.of("spawned"):
                 self.close()
-        if not self.sandbox.tidy():
-            self.close()
-            self._furnish()
+        self._effects = effects
         return ending
 
     def sharing(self, journal: Journal) -> set[str]:
@@ -110,6 +112,8 @@ class NodeRunner:
         ending = self.follow(edits, files, warm=warm)
         journal, root = ending.journal, self.sandbox.root
         run = as_surveyed(run_of(ending, root), lineups(journal, root), self._known.lineups)
+        if edits and (refused := self.sandbox.refusal(self._effects, is_green=not run.red)):
+            return replace(run, refused=refused)
         if not shares and (sharing := self.sharing(journal)):
             self._known.shared |= {"", *sharing} if files and sharing.isdisjoint(files) else sharing
             # It ran out of turn. A red will be repeated anyway.
@@ -122,7 +126,7 @@ class NodeRunner:
             return self._run(edits, None, warm=False)
         is_apart = not shares and all(done.clean_slate for done in journal.of("done"))
         is_timely = run.complete and not any("timed out" in failure.message for failure in run.red)
-        return replace(run, vouched=is_apart and is_timely)
+        return replace(run, isolated=is_apart and is_timely)
 
     def _files(self, trial: Trial) -> set[str] | None:
         known = self._known
@@ -131,26 +135,14 @@ class NodeRunner:
         awaited = {file_of(test) for test in trial.until or ()}
         if awaited and awaited <= known.files:
             return awaited
-        return known.reach.files(trial.mutant) if trial.mutant else None
+        return known.reach.files(trial.mutants[0]) if trial.mutants else None
 
-    def _furnish(self) -> None:
-        link_modules(self.sandbox, self._stores, self._desk)
-        self.sandbox.checkpoint()
-
-    @contextmanager
-    def _turn(self, needed: bool) -> Iterator[None]:
-        """Taken before the run starts, since a wait inside a test would use up its time limit."""
-        import fcntl
-
-        if needed and self.sandbox.lock is not None:
-            fcntl.flock(self.sandbox.lock, fcntl.LOCK_EX)
-        try:
-            yield
-        finally:
-            self.sandbox.end_turn()
-
-    def _watch(self) -> Callable[[int, Journal], str]:
+    def _watch(self, effects: Effects) -> Callable[[int, Journal], str]:
         usual, watchdog = self._known.usual_seconds, Watchdog(self.sandbox.project.settings.timeout)
         if usual is None:
             return lambda pid, journal: ""
-        return lambda pid, journal: watchdog.complaint(pid, journal.size, usual, alone=False)
+        return lambda pid, journal: (
+            ""
+            if effects.is_waiting
+            else watchdog.complaint(pid, (journal.size, effects.of("resumed")), usual, alone=False)
+        )

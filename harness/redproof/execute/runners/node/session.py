@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import msgspec
+import psutil
 
 from redproof.execute.runners.node.journal import Journal
 from redproof.execute.runners.node.script import Script
@@ -61,6 +62,16 @@ class Session:
     def is_open(self) -> bool:
         return self._process is not None and self._process.poll() is None
 
+    def pids(self) -> set[int]:
+        """The framework that stays, with its workers."""
+        with suppress(psutil.Error):
+            if self._process:
+                return {
+                    self._process.pid,
+                    *(each.pid for each in psutil.Process(self._process.pid).children(recursive=True)),
+                }
+        return set()
+
     def follow(self, order: Order, complaint: Callable[[int, Journal], str]) -> Ending:
         """The run is ended as soon as `complaint`, given the process and its journal, has one."""
         journal = Journal(self._desk / "journal")
@@ -105,14 +116,8 @@ class Session:
         os.mkfifo(bell)
         self._bell = os.open(bell, os.O_RDWR)
         with open(self._output, "ab") as output:
-            return subprocess.Popen(
-                ["sh", "-c", self._sandbox.localised(self._script.command)],
-                cwd=self._sandbox.root,
-                env=environment,
-                stdin=subprocess.DEVNULL,
-                stdout=output,
-                stderr=output,
-                start_new_session=True,
+            return self._sandbox.start(
+                ["sh", "-c", self._sandbox.localised(self._script.command)], environment, output
             )
 
     def _environment(self) -> dict[str, str]:

@@ -1,7 +1,9 @@
 """A project's vitest or jest suite: its baseline, and which shortcuts are safe for it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from time import monotonic
 
+from redproof.execute.plan import Attempt, Plan, Rung
 from redproof.execute.runners.node.loading import require_loaded
 from redproof.execute.runners.node.marks import Marks
 from redproof.execute.runners.node.outcomes import failures, file_of, lineups, run_of
@@ -12,7 +14,7 @@ from redproof.execute.runners.node.session import Ending
 from redproof.execute.runners.node.stores import Stores
 from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.execute.sandbox.workspace import Workspace
-from redproof.execute.trials import Run, Runner
+from redproof.execute.suite import Run, Runner
 from redproof.model import Mutant, Note, Test
 from redproof.model.errors import RedSuiteError, UsageError
 
@@ -27,6 +29,8 @@ class NodeSuite:
         self._known = Knowledge()
         self.tests: tuple[Test, ...] = ()
         self.notes: tuple[Note, ...] = ()
+        self.seconds: Mapping[str, float] = {}
+        self.starts_quickly = False
 
     def runner(self, sandbox: Sandbox, on_idle: Callable[[], None]) -> Runner:
         return NodeRunner(sandbox, self._script, self._stores, self._args, self._known)
@@ -34,13 +38,15 @@ class NodeSuite:
     def survey(self, runner: Runner) -> set[str]:
         assert isinstance(runner, NodeRunner)
         root = runner.sandbox.root
-        ending = runner.follow((), None, warm=False)
+        began, ending = monotonic(), runner.follow((), None, warm=False)
+        seconds = monotonic() - began
         first = run = run_of(ending, root)
         if run.red:
             ending = runner.follow((), None, warm=False)
             run = run_of(ending, root)
         self._require_green(run, ending, runner.sandbox)
         self.tests = tuple(Test(name=name) for name in run.passed)
+        self.seconds = dict.fromkeys(run.passed, seconds / len(run.passed))
         self._known.files = {file_of(name) for name in run.passed}
         self._known.lineups = lineups(ending.journal, root)
         self._known.usual_seconds = ending.journal.longest_silence
@@ -72,11 +78,19 @@ class NodeSuite:
             message = "the suite fails while its lines are traced, so every mutant gets the whole of it"
             self.notes += (Note(kind="run", message=message),)
 
-    def reaching(self, mutant: Mutant) -> Sequence[str]:
-        return self._reach.tests(mutant) if self._is_reach_known else [test.name for test in self.tests]
+    def plan(self, mutant: Mutant, *, needs_one_red: bool) -> Plan:
+        """Test files are kept apart by their framework, so running those that matter is a whole run."""
+        reaching = tuple(self._reach.tests(mutant) if self._is_reach_known else self.seconds)
+        seconds = sum(self.seconds.get(test, 0.0) for test in reaching)
+        return Plan(
+            reaching=reaching, attempts=(Attempt(Rung.WARM, seconds=seconds), Attempt(Rung.REFERENCE))
+        )
 
-    def rank(self, mutant: Mutant) -> float:
-        return 0
+    def affected_by(self, before: Mapping[str, bytes | None], mutants: Sequence[Mutant]) -> Sequence[Mutant]:
+        return mutants if before else ()
+
+    def dependencies(self) -> None:
+        return None
 
     def _run_marked(self, runner: NodeRunner, marks: Marks) -> tuple[Ending, bool]:
         ending = runner.follow(marks.edits(), None, warm=self._known.warm, watch_reads=True)

@@ -1,1 +1,1 @@
-"""The controller's side of pytest. The other side, in the project's interpreter, is `probe`."""
+"""The shortcuts for pytest: one traced run, and then forks of processes that have done the set-up."""

@@ -105,15 +105,15 @@ def _run_together_with(changed: set[str], usage: Usage) -> set[str]:
     lingers = False
     keepers = {key for key, unit in usage.units.items() if unit.body and _KEEPS_ITS_RESULT.search(unit.text)}
     kept: set[str] = set()
-    for number, (step, calls) in enumerate(zip(usage.survey.steps, usage.calls, strict=True)):
+    for number, calls in enumerate(usage.calls):
         met = changed & calls
         if met and not number:
             raise _SweepingError
-        if met or lingers or (changed and step.opaque):
+        if met or lingers or (changed and usage.survey.opaque >> number & 1):
             exposed |= calls | kept
         if number and not keepers.isdisjoint(calls):
             kept |= calls
-        lingers |= step.carrier and any(map(_is_fixture_or_helper, met))
+        lingers |= any(map(_is_fixture_or_helper, met))
     # A test that guards a function may guard a constant too, or a function that runs at import.
     at_import = usage.calls[0].union(key for key, unit in usage.units.items() if not unit.body)
     return exposed | at_import if exposed else exposed

@@ -4,29 +4,20 @@ import bisect
 import itertools
 import re
 from collections.abc import Sequence
-from pathlib import Path
+from contextlib import suppress
+from typing import Protocol
 
-from redproof.execute.runners.pytest.survey import Survey
+from redproof.execute.runners.pytest.outline import Function, Outline, outline
+from redproof.execute.runners.pytest.syntax import tree_of
 from redproof.model import Edit, Record
 from redproof.project.sources import decode, edited
 
 _CLAUSE = re.compile(rb"\s*(elif|else|except|finally)\b")
 
 
-class Function(Record, frozen=True):
-    name: str
-    # The lines of its body.
-    first: int
-    last: int
-    # The lines that must be compiled to get its code; None for the whole file.
-    unit: list[tuple[int, int]] | None
-
-
-class Outline(Record, frozen=True):
-    statements: list[tuple[int, int]]
-    functions: list[Function]
-    # The lines of each `except` clause, and the first line of what it protects.
-    handlers: list[tuple[int, int, int]]
+class Coverage(Protocol):
+    def running(self, path: str, first: int, last: int) -> int:
+        """The steps that run any of these lines, as bits."""
 
 
 class Reach(Record, frozen=True):
@@ -39,16 +30,18 @@ class Reach(Record, frozen=True):
 
 
 class SourceMap:
-    def __init__(self, path: str, file: Path, outline: Outline) -> None:
+    def __init__(self, path: str, stored: bytes) -> None:
         self.path = path
-        self.outline = outline
-        self._stored = file.read_bytes()
-        self._source = decode(path, self._stored)
+        self._stored = stored
+        self._source = decode(path, stored)
+        self.outline = Outline([], [], [])
+        with suppress(SyntaxError, ValueError, RecursionError):
+            self.outline = outline(tree_of(self._source.text))
         lengths = map(len, self._stored.splitlines(keepends=True))
         self._line_starts = [0, *itertools.accumulate(lengths)]
         self.line_count = len(self._line_starts)
 
-    def reach(self, edit: Edit, survey: Survey) -> Reach:
+    def reach(self, edit: Edit, survey: Coverage) -> Reach:
         replaced = self._stored[edit.start : edit.end]
         first, last = self.lines_of(edit)
         if not replaced and edit.start == self._line_starts[first - 1] and edit.text[:1].isspace():
@@ -66,7 +59,7 @@ class SourceMap:
         added_lines = edit.text.count("\n") - replaced.count(b"\n")
         return Reach(running, (running if is_contained else around), function, added_lines)
 
-    def protected(self, edit: Edit, survey: Survey) -> int:
+    def protected(self, edit: Edit, survey: Coverage) -> int:
         """The steps that run the code whose handler the edit is in."""
         line, steps = self._line(edit.start), 0
         for first, last, protected in self.outline.handlers:
@@ -78,8 +71,11 @@ class SourceMap:
     def lines_of(self, edit: Edit) -> tuple[int, int]:
         return self._line(edit.start), self._line(max(edit.start, edit.end - 1))
 
+    def text_of(self, line: int) -> str:
+        return self._stored[self.start_of(line) : self.start_of(line + 1)].decode(errors="replace")
+
     def start_of(self, line: int) -> int:
-        return self._line_starts[line - 1]
+        return self._line_starts[min(line, self.line_count) - 1]
 
     def outermost(self, function: Function) -> Function:
         return next(each for each in self.outline.functions if each.first <= function.first <= each.last)

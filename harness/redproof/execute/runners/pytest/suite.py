@@ -1,190 +1,208 @@
-"""A project's pytest suite: its baseline, and the proof that it loads the code to be mutated."""
+"""A project's pytest suite: its survey, and the plans that follow from it."""
 
-import filecmp
-import shlex
+import itertools
 import shutil
 from collections.abc import Callable, Mapping, Sequence
-from pathlib import Path, PurePosixPath
+from concurrent.futures import Future
+from contextlib import closing
+from pathlib import Path
+from time import monotonic
 
-import msgspec
-
-from redproof.execute.cache.fingerprints import digest
+from redproof.execute.cache.fingerprints import Dependencies, Outside
+from redproof.execute.cache.surveys import SurveyStore
+from redproof.execute.confinement.effects import shared_among
+from redproof.execute.plan import Attempt, Plan, Rung
+from redproof.execute.runners.command.interpreter import Interpreter
+from redproof.execute.runners.command.launcher import Launcher
+from redproof.execute.runners.command.monitor import Usual
+from redproof.execute.runners.command.runner import run_command
 from redproof.execute.runners.pytest.change import affected_by
-from redproof.execute.runners.pytest.interpreter import Interpreter
-from redproof.execute.runners.pytest.journal import Journal
-from redproof.execute.runners.pytest.knowledge import Knowledge
-from redproof.execute.runners.pytest.memory import PytestMemory
-from redproof.execute.runners.pytest.reach import Outline, SourceMap
-from redproof.execute.runners.pytest.runner import PytestRunner
-from redproof.execute.runners.pytest.survey import Survey, tests_in
+from redproof.execute.runners.pytest.complaints import require_green, require_loaded
+from redproof.execute.runners.pytest.impact import Impacts
+from redproof.execute.runners.pytest.planner import Planner
+from redproof.execute.runners.pytest.reach import SourceMap
+from redproof.execute.runners.pytest.resurvey import brought_up_to_date
+from redproof.execute.runners.pytest.routes import Router
+from redproof.execute.runners.pytest.runner import Findings, PytestRunner, Shortcuts
+from redproof.execute.runners.pytest.survey import Survey, Trace
+from redproof.execute.runners.pytest.surveying import traced_run
 from redproof.execute.runners.pytest.usage import Usage
+from redproof.execute.runners.pytest.xdist import has_resources_per_worker
 from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.execute.sandbox.workspace import Workspace
-from redproof.execute.trials import Memory, Runner
-from redproof.model import Mutant, Note, Test
-from redproof.model.errors import NothingJudgedError, RedSuiteError, UsageError
+from redproof.execute.suite import Runner, Trial
+from redproof.model import Double, Mutant, Note, Test
 
-_PYTEST_USAGE_ERROR = 4
-_RED_TESTS_LISTED = 20
-_IF_A_MODULE_IS_MISSING = (
-    "If that is not the project's Python, activate its environment, or name it with --python."
-)
-_IF_A_TEST_IS_RED = (
-    "If it is green there, it needs .git, or a relative path out of the repository.\n"
-    "To leave a test out: redproof run -- --deselect TEST"
-)
 _SETTINGS_ABOVE = ("conftest.py", "pytest.ini", "pytest.toml", "pyproject.toml", "tox.ini", "setup.cfg")
+_START_UP_SECONDS = 0.5
+_QUICK_START_SECONDS = 2
 
 
 class PytestSuite:
-    def __init__(self, workspace: Workspace, interpreter: Interpreter, args: Sequence[str]) -> None:
+    def __init__(
+        self,
+        workspace: Workspace,
+        interpreter: Interpreter,
+        args: Sequence[str],
+        cache: Path | None,
+        before: Mapping[str, bytes | None] | None,
+        jobs: int,
+    ) -> None:
+        """`before` has the old content of each changed file, for a run that is to follow a change."""
+        self._workspace = workspace
         self._project = workspace.project
-        self._pristine = workspace.pristine
         self._interpreter = interpreter
         self._args = args
+        self._jobs = jobs
+        self._store = SurveyStore(cache, self._project, (interpreter.program, tuple(args)), Trace)
+        self._before = before and {path: old for path, old in before.items() if not path.startswith("../")}
+        self._findings = Findings()
+        self._survey: Survey | None = None
+        self._earlier: Future[Trace | None] = Future()
         self.tests: tuple[Test, ...] = ()
         self.notes: tuple[Note, ...] = ()
-        self._earlier: Survey | None = None
+        self.seconds: Mapping[str, float] = {}
+        self.starts_quickly = False
         for place, built in interpreter.built_files.items():
             shutil.copy2(built, workspace.pristine / place)
 
     def runner(self, sandbox: Sandbox, on_idle: Callable[[], None]) -> Runner:
-        return PytestRunner(sandbox, self._interpreter, self._args, lambda: self.knowledge, on_idle)
+        return PytestRunner(self._launcher(sandbox), self._findings, on_idle)
 
     def survey(self, runner: Runner) -> set[str]:
         assert isinstance(runner, PytestRunner)
-        journal, status = runner.survey()
-        flaky = {failure.test for failure in journal.red}
-        if flaky or not journal.complete:
-            self._require_green(runner, *runner.run_plainly())
-            journal, status = runner.survey()
-        self._survey = Survey(journal)
-        self._surveyed_root = runner.sandbox.root
-        if not journal.complete or any(failure.collecting for failure in journal.red):
-            raise NothingJudgedError(
-                f"the suite passes, but not while its lines are traced (status {status}):\n{runner.output}"
-            )
-        if journal.red:
-            flaky.clear()
-            self._survey.distrust()
-            message = f"{journal.red[0].test} fails while it is traced, so every mutant gets the whole suite"
-            self.notes += (Note(kind="run", message=message),)
-        steps = self._survey.steps[1:]
-        self.tests = tuple(
-            Test(name=name, doubles=step.doubles)
-            for name, step in zip(self._survey.names, steps, strict=True)
-        )
+        flaky: set[str] = set()
+        earlier = self._store.load(self._before) if self._before else None
+        if self._before and not earlier:
+            self._earlier = self._workspace.in_background(self._survey_earlier, self._before)
+        else:
+            self._earlier.set_result(earlier)
+        trace = self._store.load() or (earlier and self._resurvey(runner.launcher, earlier))
+        if not trace:
+            trace, flaky = self._survey_in_full(runner.launcher)
+        if trace:
+            self._survey = survey = Survey(trace)
+            self._workspace.allowance.learn(trace.effects)
+            self.tests = tuple(_test(survey, place) for place in range(len(survey.names)))
         return flaky
 
     def prepare(self, runner: Runner, mutants: Sequence[Mutant]) -> None:
-        assert isinstance(runner, PytestRunner)
+        if not (survey := self._survey):
+            return
         edited = {edit.path for mutant in mutants for edit in (*mutant.edits, *mutant.twin)}
         paths = sorted(path for path in edited if path.endswith(".py"))
-        self._require_loaded(paths)
-        outlines = msgspec.convert(runner.ask({"outline": paths})["outlines"], dict[str, Outline])
-        maps = {path: SourceMap(path, self._pristine / path, outlines[path]) for path in paths}
-        self.knowledge = Knowledge(self._survey, maps, self._read)
+        require_loaded(self._project, survey, paths)
+        impacts = Impacts(survey, {path: SourceMap(path, self._read(path) or b"") for path in paths})
+        router = Router(survey, impacts)
+        seconds = router.warm_seconds()
+        self.seconds = dict(zip(survey.names, seconds, strict=True))
+        self._planner = Planner(survey, impacts, seconds)
+        self._findings.shortcuts = Shortcuts(survey, impacts, router)
+        self._findings.usual = usual = _usual(survey)
+        self.starts_quickly = sum(step.seconds for step in survey.steps) - sum(seconds) < _QUICK_START_SECONDS
+        would_take_turns = mutants and self._jobs > 1 and shared_among(self._workspace.allowance.effects)
+        if would_take_turns and has_resources_per_worker(self._workspace, survey, usual, self._launcher):
+            self._findings.next_worker_id = map("gw{}".format, itertools.count()).__next__
+            self.starts_quickly = False
 
-    def reaching(self, mutant: Mutant) -> Sequence[str]:
-        steps, names = self.knowledge.planner.running(mutant), self._survey.names
-        return names if steps & 1 else [names[index] for index in tests_in(steps)]
-
-    def rank(self, mutant: Mutant) -> float:
-        return self.knowledge.planner.rank(mutant)
-
-    def inputs(self) -> list[str]:
-        project, survey = self._project, self._survey
-        above = [folder for folder in project.root.parents if folder.is_relative_to(project.top)]
-        own = {project.root / path for path in (*project.files, *self._interpreter.import_roots)}
-        paths = {self._interpreter.program, *self._interpreter.search_path}
-        paths.update(folder / name for folder in above for name in _SETTINGS_ABOVE)
-        paths.update(map(self._original, {*survey.loaded, *survey.all_read}))
-        passing = (f"{self._pristine.parent}/", "/proc/", "/sys/", "/dev/")
-        return [path for path in map(str, paths - own) if not path.startswith(passing)]
-
-    def _original(self, path: str) -> Path:
-        """The sandbox also mirrors the project's neighbours, and keeps its links."""
-        depth = len(self._project.root.relative_to(self._project.top.parent).parts)
-        mirror = self._surveyed_root.parents[depth - 1]
-        is_mirrored = Path(path).is_relative_to(mirror)
-        return self._project.top.parent / Path(path).relative_to(mirror) if is_mirrored else Path(path)
-
-    def memory(self, folder: Path, *, full_matrix: bool) -> Memory:
-        file = folder / f"evidence-{digest(self._args)}"
-        options = self._interpreter.program, tuple(self._args)
-        return PytestMemory(
-            file, self._project, self.knowledge, self.inputs(), options, full_matrix=full_matrix
+    def plan(self, mutant: Mutant, *, needs_one_red: bool) -> Plan:
+        if self._survey:
+            return self._planner.plan(mutant, needs_one_red=needs_one_red)
+        return Plan(
+            reaching=tuple(self.seconds),
+            attempts=(Attempt(Rung.REFERENCE, seconds=sum(self.seconds.values())),),
         )
-
-    def survey_earlier(self, runner: Runner) -> None:
-        assert isinstance(runner, PytestRunner)
-        journal, _ = runner.survey()
-        if journal.complete and not any(failure.collecting for failure in journal.red):
-            self._earlier = Survey(journal)
 
     def affected_by(self, before: Mapping[str, bytes | None], mutants: Sequence[Mutant]) -> Sequence[Mutant]:
-        neighbours = {str((self._project.root / path).resolve()) for path in before if path.startswith("../")}
-        if not self._earlier or not neighbours.isdisjoint(self.inputs()):
+        earlier, shortcuts, own = self._earlier.result(), self._findings.shortcuts, self._before or {}
+        neighbours = {str((self._project.root / path).resolve()) for path in before.keys() - own}
+        if (
+            not shortcuts
+            or not neighbours.isdisjoint(self._outside_paths(shortcuts.survey.trace))
+            or (own and not earlier)
+        ):
             return mutants
-        own = {path: content for path, content in before.items() if not path.startswith("../")}
-        earlier = Usage(self._earlier, lambda path: own[path] if path in own else self._read(path), {})
-        return affected_by(own, self._read, earlier, self.knowledge.usage, mutants)
+        if not earlier:
+            return ()
+        then = Usage(Survey(earlier), lambda path: own[path] if path in own else self._read(path), {})
+        return affected_by(
+            own, self._read, then, Usage(shortcuts.survey, self._read, shortcuts.impacts.maps), mutants
+        )
+
+    def dependencies(self) -> Dependencies | None:
+        if not self._survey:
+            return None
+        return Dependencies(
+            list(filter(self._survey.may_need, self._project.files)), self._outside(self._survey.trace)
+        )
+
+    def _survey_in_full(self, launcher: Launcher) -> tuple[Trace | None, set[str]]:
+        """Also gives the tests that were red only at first."""
+        first, trace = traced_run(launcher)
+        if trace and not first.run.red:
+            self._store.save(trace, self._outside(trace))
+            return trace, set()
+        began, plain = monotonic(), run_command(launcher, Trial(), None, with_turn=True)
+        require_green(plain, launcher.sandbox, [str(self._interpreter.program), "-m", "pytest", *self._args])
+        seconds, names = monotonic() - began, plain.transcript.started
+        second, trace = traced_run(launcher)
+        if trace and not second.run.red:
+            return trace, {failure.test for failure in first.run.red}
+        culprit = second.run.red[0].test if second.run.red else "the suite"
+        self.notes += (
+            Note(
+                kind="run",
+                message=f"{culprit} fails while it is traced, so every mutant gets the whole suite",
+            ),
+        )
+        self.tests = tuple(Test(name=name) for name in names)
+        self.seconds = dict.fromkeys(names, seconds / max(1, len(names)))
+        self._findings.usual = Usual({}, seconds)
+        return None, set()
+
+    def _resurvey(self, launcher: Launcher, earlier: Trace) -> Trace | None:
+        def retrace(tests: tuple[str, ...]) -> Trace | None:
+            outcome, trace = traced_run(launcher, tests)
+            return None if outcome.run.red else trace
+
+        return brought_up_to_date(Survey(earlier), self._before or {}, self._read, retrace)
+
+    def _survey_earlier(self, before: Mapping[str, bytes | None]) -> Trace | None:
+        with closing(Sandbox(self._workspace)) as sandbox:
+            sandbox.rewrite({sandbox.root / path: content for path, content in before.items()}, "earlier")
+            return traced_run(self._launcher(sandbox), with_turn=False)[1]
+
+    def _outside(self, trace: Trace) -> Outside:
+        return Outside.of(self._outside_paths(trace), trace.variables_read)
+
+    def _outside_paths(self, trace: Trace) -> set[str]:
+        project, interpreter = self._project, self._interpreter
+        above = [folder for folder in project.root.parents if folder.is_relative_to(project.top)]
+        paths = {interpreter.program, *interpreter.search_path} - {
+            project.root / each for each in interpreter.import_roots
+        }
+        paths.update(folder / name for folder in above for name in _SETTINGS_ABOVE)
+        return {*map(str, paths), *trace.modules, *trace.read_elsewhere}
+
+    def _launcher(self, sandbox: Sandbox) -> Launcher:
+        return Launcher(sandbox, self._interpreter, self._args)
 
     def _read(self, path: str) -> bytes | None:
-        file = self._pristine / path
+        file = self._workspace.pristine / path
         return file.read_bytes() if file.is_file() else None
 
-    def _require_green(self, runner: PytestRunner, journal: Journal, status: int | None) -> None:
-        if journal.red and journal.red[0].message == "no tests were collected":
-            raise RedSuiteError("pytest found no tests; name them after `--`, as you would for pytest")
-        if journal.red:
-            lines = [
-                f"  {failure.test}: {failure.exception}: {failure.message.strip().partition(chr(10))[0]}"
-                for failure in journal.red[:_RED_TESTS_LISTED]
-            ]
-            if len(journal.red) > len(lines):
-                lines.append(f"  and {len(journal.red) - len(lines)} more")
-            listing = "\n".join(lines).replace(str(runner.sandbox.root), ".")
-            command = shlex.join([str(self._interpreter.program), "-m", "pytest", *self._args])
-            lacks_a_module = any(failure.exception == "ModuleNotFoundError" for failure in journal.red)
-            raise RedSuiteError(
-                f"the unchanged suite is red:\n{listing}\nTo see it, run `{command}` in {self._project.root}."
-                f"\n{_IF_A_MODULE_IS_MISSING if lacks_a_module else _IF_A_TEST_IS_RED}"
-            )
-        if status == _PYTEST_USAGE_ERROR and not journal.started:
-            raise UsageError(f"pytest refused its arguments or settings:\n{runner.output}")
-        if not journal.complete:
-            during = f" in {journal.started[-1]}" if journal.started else ""
-            raise RedSuiteError(
-                f"the unchanged suite broke off{during}, with status {status}:\n{runner.output}"
-            )
 
-    def _require_loaded(self, paths: list[str]) -> None:
-        elsewhere = [
-            Path(file) for file in self._survey.loaded if not Path(file).is_relative_to(self._surveyed_root)
-        ]
-        by_name: dict[str, list[Path]] = {}
-        for file in elsewhere:
-            by_name.setdefault(file.name, []).append(file)
-        for path in paths:
-            for file in by_name.get(PurePosixPath(path).name, ()):
-                if self._stands_in_for(file, path):
-                    raise NothingJudgedError(
-                        f"the tests load {file}, and not redproof's copy of {path}, so no mutant would run."
-                        " Look for an absolute path on sys.path or in the tests' settings"
-                    )
-        run = self._survey.files_run()
-        if paths and not self._survey.opaque and run.isdisjoint((*self._project.sources, *paths)):
-            raise NothingJudgedError(
-                f"the tests load none of the code to be mutated, such as {paths[0]}."
-                " Check the `sources` setting, and which tests are chosen"
-            )
+def _test(survey: Survey, place: int) -> Test:
+    doubles = (
+        Double(name=name, path=path, line=line) for name, path, line in survey.steps[place + 1].doubles
+    )
+    return Test(name=survey.names[place], doubles=tuple(doubles))
 
-    def _stands_in_for(self, file: Path, path: str) -> bool:
-        original = self._project.root / path
-        if file.resolve() == original:
-            return True
-        is_copy = (
-            file.is_file() and original.stat().st_size > 0 and filecmp.cmp(file, original, shallow=False)
-        )
-        return is_copy and path not in self._survey.files_run()
+
+def _usual(survey: Survey) -> Usual:
+    steps = survey.steps
+    seconds = {
+        name: sum(steps[each].seconds for each in (place + 1, *survey.fixtures_of(place)))
+        for place, name in enumerate(survey.names)
+    }
+    return Usual(seconds, _START_UP_SECONDS + max(steps[0].seconds, *seconds.values()), survey.trace.memory)

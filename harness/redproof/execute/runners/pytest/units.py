@@ -6,7 +6,9 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
 from redproof.execute.cache.fingerprints import digest
+from redproof.execute.runners.pytest.syntax import tree_of
 from redproof.model import Record
+from redproof.project.sources import decode
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 # Applying these to a test or a fixture does nothing else.
@@ -35,8 +37,8 @@ class Units:
         self._lines = stored.splitlines(keepends=True)
         self._seen: Counter[str] = Counter()
         try:
-            self.all = list(self._units(ast.parse(stored).body, ()))
-        except (SyntaxError, ValueError, RecursionError):  # it may be written for a newer Python
+            self.all = list(self._units(tree_of(decode(path, stored).text).body, ()))
+        except (SyntaxError, ValueError, RecursionError):
             self.all = [self._statement("", 1, len(self._lines), None)]
         self._by_line = {line: unit for unit in self.all for line in range(unit.first, unit.last + 1)}
         self._by_body_line = {

@@ -1,6 +1,5 @@
 """The survey in terms of units: which functions each step calls."""
 
-import re
 from collections.abc import Callable, Mapping
 from functools import cached_property
 
@@ -9,11 +8,6 @@ from redproof.execute.runners.pytest.survey import Survey
 from redproof.execute.runners.pytest.units import Unit, Units
 from redproof.model import Edit
 
-# These count only where the tests are seen to open them. Any other file may be opened unseen, from C.
-_USUALLY_UNREAD = re.compile(
-    r"\.(py|pyi|md|rst|txt|log|out)$|(^|/)(LICEN[CS]E|NOTICE|\.coverage[^/]*|\.gitignore)$|^\.github/"
-)
-
 
 class Usage:
     def __init__(
@@ -21,7 +15,7 @@ class Usage:
     ) -> None:
         self.maps = maps
         self.survey = survey
-        stored = {path: read(path) for path in sorted(survey.files_run()) if path.endswith(".py")}
+        stored = {path: read(path) for path in sorted(survey.files_run) if path.endswith(".py")}
         self._read = read
         self._unloaded: dict[str, Units] = {}
         self.files = {path: Units(path, content) for path, content in stored.items() if content is not None}
@@ -30,8 +24,8 @@ class Usage:
 
     @cached_property
     def calls(self) -> list[set[str]]:
-        """The keys of the functions that each step calls."""
-        return [
+        """The keys of the functions that collection calls, and then each test with its wide fixtures."""
+        own = [
             {
                 key
                 for path, lines in step.lines.items()
@@ -39,6 +33,14 @@ class Usage:
                 for key in self.files[path].called(lines)
             }
             for step in self.survey.steps
+        ]
+        fixtures = self.survey.fixtures_of
+        return [
+            own[0],
+            *(
+                own[test + 1].union(*(own[each] for each in fixtures(test)))
+                for test in range(len(self.survey.names))
+            ),
         ]
 
     def holder(self, edit: Edit) -> Unit | None:
@@ -53,10 +55,11 @@ class Usage:
 
     def is_data(self, path: str) -> bool:
         """Whether the tests may depend on every byte of this file."""
-        survey = self.survey
-        if survey.opaque or survey.reading(path):
-            return True
-        return path not in self.files and (path in survey.files_read or not _USUALLY_UNREAD.search(path))
+        return (
+            bool(self.survey.reading(path))
+            if path in self.files and not self.survey.opaque
+            else self.survey.may_need(path)
+        )
 
     def is_test_module(self, path: str) -> bool:
         return path.rpartition("/")[2].startswith("test") and any(

@@ -1,1 +1,1 @@
-"""Runs inside the project's own interpreter, 3.10 or later, so it imports only the stdlib and pytest."""
+"""Runs inside the project's pytest: it pauses at checkpoints, and forks there for each run."""

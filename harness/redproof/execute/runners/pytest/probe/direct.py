@@ -18,47 +18,49 @@ import pytest
 from _pytest.logging import catching_logs
 from _pytest.warnings import catch_warnings_for_item
 
+from ...command.plugin.recorder import Recorder
+
 _HOOKS = ("protocol", "logstart", "setup", "call", "teardown", "makereport", "logreport", "logfinish")
 _HOOKS_AROUND_A_TEST = (
     *(f"pytest_runtest_{name}" for name in _HOOKS),
     *("pytest_pyfunc_call", "pytest_fixture_setup", "pytest_warning_recorded"),
 )
 # The hooks of these leave alone a test that is not asynchronous and not decorated by Hypothesis.
-_BYSTANDERS = {"_pytest", "redproof_probe", "pytest_asyncio", "anyio", "pytest_cov", "xdist"}
+_BYSTANDERS = {"_pytest", "_redproof", "pytest_asyncio", "anyio", "pytest_cov", "xdist"}
 _BYSTANDERS |= {"_hypothesis_pytestplugin"}
 _DECIDING_MARKS = {"skip", "skipif", "xfail", "filterwarnings"}
 _NOT_RED = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
-def has_foreign_hooks(config: pytest.Config, hooks: Iterable[str]) -> bool:
+def _has_foreign_hooks(config: pytest.Config, hooks: Iterable[str]) -> bool:
     functions = (each.function for hook in hooks for each in getattr(config.hook, hook).get_hookimpls())
     return any(function.__module__.partition(".")[0] not in _BYSTANDERS for function in functions)
 
 
-def warnings_are_errors(config: pytest.Config) -> bool:
+def _warnings_are_errors(config: pytest.Config) -> bool:
     filters = [*config.getini("filterwarnings"), *(config.getoption("pythonwarnings", None) or ())]
     return any(each.strip().startswith("e") for each in (*filters, *sys.warnoptions))
 
 
-class Caller:
-    def __init__(self, config: Any) -> None:
+class DirectCaller:
+    def __init__(self, config: Any, recorder: Recorder) -> None:
+        self._recorder = recorder
         self._config = config
         self._capture = config.pluginmanager.getplugin("capturemanager")
         self._logging = config.pluginmanager.getplugin("logging-plugin")
         self._calls: dict[pytest.Item, Callable[[], object] | None] = {}
         self._is_allowed = not (
-            warnings_are_errors(config)  # pytest then fails a test for exceptions in threads and finalizers
+            _warnings_are_errors(config)  # pytest then fails a test for exceptions in threads and finalizers
             or config.getoption("setuponly", False)
-            or has_foreign_hooks(config, _HOOKS_AROUND_A_TEST)
+            or _has_foreign_hooks(config, _HOOKS_AROUND_A_TEST)
         )
 
     def can_call(self, item: pytest.Item) -> bool:
         if item not in self._calls:
-            self._calls[item] = _call_of(item) if self._is_allowed else None
+            self._calls[item] = _call_of(item, self._recorder) if self._is_allowed else None
         return self._calls[item] is not None
 
-    def call(self, item: Any) -> BaseException | None:
-        """The error that makes the test red, if any."""
+    def call(self, item: Any, following: Any) -> None:
         call, log = self._calls[item], self._logging
         assert call
         os.environ["PYTEST_CURRENT_TEST"] = f"{item.nodeid} (call)"
@@ -71,21 +73,26 @@ class Caller:
                 catch_warnings_for_item(self._config, self._config.hook, "runtest", None),
                 catching_logs(log.report_handler, level=log.log_level) if log else nullcontext(),
             ):
-                call()
+                try:
+                    call()
+                finally:
+                    if following is None or following.parent is not item.parent:
+                        item.session._setupstate.teardown_exact(following)
         except (KeyboardInterrupt, pytest.exit.Exception):
             raise
+        except _NOT_RED:
+            self._recorder.skip()
         except BaseException as error:
-            return None if isinstance(error, _NOT_RED) else error
+            self._recorder.fail(error)
         finally:
             os.environ.pop("PYTEST_CURRENT_TEST", None)
             if self._capture:
                 self._capture.suspend_global_capture()
             if log:  # records hold on to their arguments
                 log.report_handler.records.clear()
-        return None
 
 
-def _call_of(item: Any) -> Callable[[], object] | None:
+def _call_of(item: Any, recorder: Recorder) -> Callable[[], object] | None:
     kind = f"{type(item).__module__}.{type(item).__name__}"
     if kind not in ("_pytest.python.Function", "_pytest.unittest.TestCaseFunction"):
         return None
@@ -97,7 +104,7 @@ def _call_of(item: Any) -> Callable[[], object] | None:
     }
     if type(item) is not pytest.Function:
         is_bare = fixtures <= {"unittest_setup_class_fixture", "request"} and _has_no_class_set_up(item.cls)
-        return partial(_run_case, item.cls, item.name) if is_bare else None
+        return partial(_run_case, item.cls, item.name, recorder) if is_bare else None
     if fixtures - {"get_direct_param_fixture_func"}:
         return None
     arguments = {name: item.callspec.params[name] for name in item._fixtureinfo.argnames}
@@ -126,28 +133,33 @@ def _names_used(case: type) -> Iterable[tuple[str, ...]]:
     )
 
 
-class _Outcome(unittest.TestResult):
-    error: BaseException | None = None
+class _Result(unittest.TestResult):
+    def __init__(self, recorder: Recorder) -> None:
+        super().__init__()
+        self._recorder = recorder
+        self._subtests = 0
 
-    def addError(self, test: Any, err: Any) -> None:
+    def addError(self, test: Any, err: Any, subtest: int | None = None) -> None:
         if err and not isinstance(err[1], _NOT_RED):
-            self.error = self.error or err[1]
+            self._recorder.fail(err[1], subtest)
 
     def addFailure(self, test: Any, err: Any) -> None:
         self.addError(test, err)
 
     def addSubTest(self, test: Any, subtest: Any, err: Any) -> None:
-        self.addError(test, err)
+        self._subtests += 1
+        self.addError(test, err, self._subtests)
+
+    def addSkip(self, test: Any, reason: str) -> None:
+        if isinstance(test, unittest.TestCase) and not hasattr(test, "test_case"):  # not a subtest
+            self._recorder.skip()
 
     def addExpectedFailure(self, test: Any, err: Any) -> None:
         pass
 
     def addUnexpectedSuccess(self, test: Any) -> None:
-        self.error = self.error or pytest.fail.Exception("Unexpected success")
+        self._recorder.fail(pytest.fail.Exception("Unexpected success"))
 
 
-def _run_case(case: Any, name: str) -> None:
-    outcome = _Outcome()
-    case(name)(outcome)
-    if outcome.error:
-        raise outcome.error
+def _run_case(case: Any, name: str, recorder: Recorder) -> None:
+    case(name)(_Result(recorder))

@@ -1,15 +1,15 @@
 """Puts mutated code into functions that are already loaded, where that equals having imported it."""
 
 import ast
-import dis
 import gc
+import os
+import sys
 import warnings
-from collections.abc import Iterator
-from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType
-from typing import Any
+from collections.abc import Iterator, Sequence
+from types import AsyncGeneratorType, CodeType, CoroutineType, FunctionType, GeneratorType, ModuleType
 
-from .effects import Effects
-from .places import Places
+from ..tracing.paths import Paths
+from .messages import Change
 
 Swaps = list[tuple[FunctionType, CodeType]]
 _CODE_ATTRIBUTES = {
@@ -25,66 +25,72 @@ class UnswappableError(Exception):
 
 
 class Swapper:
-    def __init__(self, places: Places, effects: Effects) -> None:
-        self._places = places
-        self._effects = effects
-        self._faithful: dict[int, bool] = {}
-        self._holders: dict[int, list[object]] = {}
-        # A search that misses this shows that the project has frozen objects too.
-        self._canary = [object()]
+    """Knows the functions that are alive at the moment when it is made."""
 
-    def set_aside_all_so_far(self) -> None:
-        """None of it is the project's, so no search for the project's functions need see it."""
-        gc.freeze()
-        self._canary = [object()]
+    def __init__(self, paths: Paths, pristine: str) -> None:
+        self._pristine = pristine
+        self._modules: dict[str, CodeType | None] = {}
+        # By file: the functions, and the suspended calls, that use each piece of code.
+        self._holders: dict[str, dict[CodeType, list[object]]] = {}
+        names: dict[str, str | None] = {}
+        gc.unfreeze()  # or what the project has frozen would go unseen
+        for each in gc.get_objects():
+            if type(each) in _CODE_ATTRIBUTES:
+                code = getattr(each, _CODE_ATTRIBUTES[type(each)])
+                if code.co_filename not in names:
+                    names[code.co_filename] = paths.of_code(code.co_filename)
+                if path := names[code.co_filename]:
+                    self._holders.setdefault(path, {}).setdefault(code, []).append(each)
+        modules = (each for each in list(sys.modules.values()) if issubclass(type(each), ModuleType))
+        for file in (object.__getattribute__(module, "__dict__").get("__file__") for module in modules):
+            if isinstance(file, str) and (path := paths.relative(os.path.abspath(file))):
+                self._holders.setdefault(path, {})
 
-    def forget_holders(self) -> None:
-        self._holders.clear()
+    def swaps(self, changes: Sequence[Change]) -> Swaps | None:
+        """None if they need an import. A file that is not loaded yet will be read from disk."""
+        try:
+            return [swap for change in changes if change[0] in self._holders for swap in self._swaps(*change)]
+        except UnswappableError:
+            return None
 
-    def swaps(self, change: dict[str, Any]) -> Swaps:
-        """`change` has source text that defines the mutated function, and a line of that function's body."""
-        path, line = change["path"], change["line"]
-        if "old" in change:  # nothing runs it, so all that is asked is whether the edit acts all the same
-            old, new = (_outermost_function(_compiled(change[side], path), line) for side in ("old", "new"))
-            list(_pairs(old, new))
-            return []
-        swaps: Swaps = []
-        for module in self._effects.executed.get(path, ()):
-            if not self._is_faithful(module, path) or module.co_filename in self._effects.cloned:
-                raise UnswappableError
-            old = _outermost_function(module, line)
-            new = _outermost_function(_compiled(change["new"], module.co_filename), line)
-            if old.co_freevars and not new.co_freevars:  # as when the only `super()` is gone
-                new = _outermost_function(
-                    _compiled(_with_class_cell(change["new"], line), module.co_filename), line
-                )
-            for before, after in _pairs(old, new):
-                for holder in self._held_by(before):
-                    if not isinstance(holder, FunctionType) or after is None:
-                        raise UnswappableError
-                    swaps.append((holder, after))
-        return swaps
+    def _swaps(self, path: str, line: int, text: str) -> Iterator[tuple[FunctionType, CodeType]]:
+        holders = self._holders[path]
+        if not line or not (module := self._module(path)):
+            raise UnswappableError
+        old = _outermost_function(module, line)
+        if old not in holders:
+            raise UnswappableError
+        filename = getattr(holders[old][0], _CODE_ATTRIBUTES[type(holders[old][0])]).co_filename
+        new = _outermost_function(_compiled(text, filename), line)
+        if old.co_freevars and not new.co_freevars:  # as when the only `super()` is gone
+            new = _outermost_function(_compiled(_with_class_cell(text, line), filename), line)
+        for before, after in _pairs(old, new):
+            for holder in holders.get(before, ()):
+                if not isinstance(holder, FunctionType) or after is None:
+                    raise UnswappableError
+                yield holder, after
 
-    def _is_faithful(self, module: CodeType, path: str) -> bool:
-        """False where an import hook rewrote the code, as pytest and runtime type checkers do."""
-        if id(module) not in self._faithful:
-            with open(self._places.pristine + path, "rb") as file:
-                self._faithful[id(module)] = module == _compiled(file.read(), path)
-        return self._faithful[id(module)]
+    def _module(self, path: str) -> CodeType | None:
+        """None where something has rewritten the code, as pytest and runtime type checkers do."""
+        if path not in self._modules:
+            with open(os.path.join(self._pristine, path), "rb") as file:
+                module = _compiled(file.read(), path)
+            self._modules[path] = module if self._holders[path].keys() <= set(_within(module)) else None
+        return self._modules[path]
 
-    def _held_by(self, code: CodeType) -> list[object]:
-        """The functions, and the suspended or running calls, that use this code."""
-        if id(code) not in self._holders:
-            referrers = gc.get_referrers(code, self._canary[0])
-            if not any(each is self._canary for each in referrers):
-                raise UnswappableError
-            self._holders[id(code)] = [
-                holder
-                for holder in referrers
-                if type(holder) in _CODE_ATTRIBUTES
-                and getattr(holder, _CODE_ATTRIBUTES[type(holder)]) is code
-            ]
-        return self._holders[id(code)]
+
+def apply(swaps: Swaps) -> Swaps:
+    """Returns the swaps that undo them."""
+    undoing = [(function, function.__code__) for function, _ in swaps]
+    for function, code in swaps:
+        function.__code__ = code
+    return undoing
+
+
+def _within(code: CodeType) -> Iterator[CodeType]:
+    for inner in _nested(code):
+        yield inner
+        yield from _within(inner)
 
 
 def _with_class_cell(source: str, line: int) -> ast.Module:
@@ -131,23 +137,10 @@ def _pairs(old: CodeType, new: CodeType | None) -> Iterator[tuple[CodeType, Code
     """Each code object with its replacement, or with None where it has no sure one."""
     if old == new:
         return
-    if new and (old.co_name != new.co_name or _rescoped(old, new)):
+    if new and old.co_name != new.co_name:
         raise UnswappableError
     yield old, new if new and old.co_freevars == new.co_freevars else None
     before, after = _nested(old), _nested(new) if new else []
     aligned = [each.co_name for each in before] == [each.co_name for each in after]
     for place, inner in enumerate(before):
         yield from _pairs(inner, after[place] if aligned else None)
-
-
-def _rescoped(old: CodeType, new: CodeType) -> bool:
-    """Whether the edit acts without being run: a lost `yield`, or a name that turns local or global."""
-    if (old.co_flags ^ new.co_flags) & 0x3A0:  # generator and coroutine flags
-        return True
-    changed = {*old.co_varnames, *old.co_cellvars} ^ {*new.co_varnames, *new.co_cellvars}
-    return bool(changed) and bool(changed & (_outer_names(old) | _outer_names(new)))
-
-
-def _outer_names(code: CodeType) -> set[str]:
-    names = {each.argval for each in dis.get_instructions(code) if each.opname.endswith("_GLOBAL")}
-    return names.union(code.co_freevars, *map(_outer_names, _nested(code)))

@@ -1,0 +1,109 @@
+"""The pytest plugin that follows an order: it collects, sets up fixtures, or runs the chosen tests."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import pytest
+
+from ...command.plugin.events import EventWriter
+from ...command.plugin.messages import Failed
+from ...command.plugin.recorder import Recorder, Wrapper
+from .execution import Execution, new_caller
+from .messages import Advance, Collect, Execute, SetUp
+from .server import Server
+
+_SCOPES = ("session", "package", "module")
+
+
+class Loop:
+    def __init__(self, server: Server, events: EventWriter, recorder: Recorder) -> None:
+        self._server = server
+        self._events = events
+        self._recorder = recorder
+        self.order: Advance | Execute
+        # Set where collection is to make only some tests: their files, and their functions' ids.
+        self._files: set[str] | None = None
+        self._functions: set[str] = set()
+        recorder.on_failure = self._fail_to_collect
+
+    def follow(self, order: Advance | Execute) -> None:
+        self.order = order
+        if isinstance(order, Execute) and order.tests is not None and self._server.names:
+            self._functions = {self._server.names[place].partition("[")[0] for place in order.tests}
+            self._files = {name.partition("::")[0] for name in self._functions}
+
+    def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
+        if self._files is None or collection_path.name == "__init__.py" or not collection_path.is_file():
+            return None
+        return os.path.relpath(collection_path, config.rootpath) not in self._files or None
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str) -> list[pytest.Item] | None:
+        if self._files is None:
+            return None
+        own = f"{collector.nodeid}::{name}::"
+        return None if any(f"{each}::".startswith(own) for each in self._functions) else []
+
+    @pytest.hookimpl(hookwrapper=True, trylast=True)
+    def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
+        collector.repr_failure = lambda *args, **kwargs: "failed"  # type: ignore[method-assign]
+        yield
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self, session: pytest.Session) -> bool:
+        server, order = self._server, self.order
+        caller = new_caller(session.config, self._recorder)
+
+        def arrange() -> bool:
+            for item in session.items:  # once here, and not in each fork
+                caller.can_call(item)
+            first = session.items[:1]
+            # Fixtures that were set up before the survey ended must be those of its first test.
+            return _put_in_order(session.items, server.names or []) and (
+                isinstance(order, Collect) or first == session.items[:1]
+            )
+
+        if session.testsfailed and not session.config.option.continue_on_collection_errors:
+            raise session.Interrupted("errors during collection")
+        is_warm = isinstance(order, Collect)
+        if is_warm and server.names and not arrange():
+            os._exit(1)
+        while isinstance(order, Collect | SetUp):
+            if isinstance(order, SetUp):
+                _set_up(session, order)
+            order = server.pause(arrange)
+        if not isinstance(order, Execute):  # the import that it was to pause at never came
+            os._exit(1)
+        is_as_surveyed = is_warm or _put_in_order(session.items, server.names or [])
+        Execution(session, order, server, self._events, self._recorder, caller).run(is_as_surveyed)
+        return True
+
+    def _fail_to_collect(self, failure: Failed) -> None:
+        self._events.write(failure)
+        if not isinstance(self.order, Execute) or (self.order.patience == 0 and not self.order.tears_down):
+            os._exit(1)
+
+
+def _set_up(session: Any, order: SetUp) -> None:
+    """Any error, as from a pytest that has changed its private names, only loses the checkpoint."""
+    scopes = _SCOPES[: _SCOPES.index(order.scope) + 1]
+    try:
+        for item in (session.items[place] for place in order.tests):
+            session._setupstate.setup(session if order.scope == "session" else item.getparent(pytest.Module))
+            for name in item.fixturenames:
+                definitions = item._fixtureinfo.name2fixturedefs.get(name)
+                if definitions and definitions[-1].scope in scopes:
+                    item._request.getfixturevalue(name)
+            item._initrequest()
+    except BaseException:
+        os._exit(1)
+
+
+def _put_in_order(items: list[pytest.Item], names: list[str]) -> bool:
+    """Undoes any shuffling. Names that vary from run to run, as with a random parameter, go by place."""
+    by_name = {item.nodeid: item for item in items}
+    if len(items) == len(by_name) == len(names) and by_name.keys() == set(names):
+        items[:] = [by_name[name] for name in names]
+        return True
+    return [item.nodeid.partition("[")[0] for item in items] == [name.partition("[")[0] for name in names]

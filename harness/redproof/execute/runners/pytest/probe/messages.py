@@ -1,0 +1,63 @@
+"""The orders that a paused probe takes, and its replies: lines of JSON, a name and then the fields."""
+
+from typing import NamedTuple
+
+# A file, a line in the body of one of its outermost functions, and text that defines the mutated function.
+# The line is 0 for an edit outside of any function, which only a module that is not loaded yet can take.
+Change = tuple[str, int, str]
+
+
+class Collect(NamedTuple):
+    """Like the next two, it makes a fork that goes on to another checkpoint, and takes orders there."""
+
+    name: str
+
+
+class PauseAtImport(NamedTuple):
+    name: str
+    path: str
+
+
+class SetUp(NamedTuple):
+    """Sets up those fixtures of these tests whose scope is this wide, or wider."""
+
+    name: str
+    tests: list[int]
+    scope: str
+
+
+class Brief(NamedTuple):
+    """From here on, a test goes by its place among the survey's names."""
+
+    names: list[str]
+
+
+class Execute(NamedTuple):
+    changes: list[Change]
+    # In this order; None for all. `last` is the place of the last one that is needed.
+    tests: list[int] | None
+    last: int | None
+    patience: float | None
+    disregarded: list[str]
+    # A test's place, a label, and the changes with which that test is run just before its turn.
+    asides: list[tuple[int, str, list[Change]]]
+    # Fixtures must be torn down, as they hold something outside of the sandbox.
+    tears_down: bool
+
+
+class Ready(NamedTuple):
+    pid: int
+
+
+class Exited(NamedTuple):
+    status: int
+
+
+class Declined(NamedTuple):
+    # The checkpoint is of no more use, for any order.
+    is_spoilt: bool = False
+
+
+Advance = Collect | PauseAtImport | SetUp
+Order = Advance | Brief | Execute
+Reply = Ready | Exited | Declined
