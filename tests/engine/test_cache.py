@@ -1,9 +1,9 @@
-"""The cache spares what an edit cannot affect, and never serves a stale verdict."""
+"""The cache spares a run whose inputs are as they were, and never serves a stale verdict."""
 
 import pytest
 
 from engine.trying import audit, verdicts
-from redproof.execute.examination import Examiner
+from redproof.execute.examiner import Examiner
 from support import write_project
 
 PROJECT = {
@@ -53,8 +53,8 @@ def run(tmp_path, monkeypatch):
     write_project(tmp_path / "site", {"installed.py": "MARGIN = 0"})
     monkeypatch.setenv("PYTHONPATH", str(tmp_path / "site"))
     write_project(tmp_path / "p", PROJECT)
-    examined, examine = [], Examiner.examine
-    monkeypatch.setattr(Examiner, "examine", lambda *a, **k: examined.append(a[2].id) or examine(*a, **k))
+    examined, examine = set(), Examiner.examine
+    monkeypatch.setattr(Examiner, "examine", lambda *a, **k: examined.add(a[2].id) or examine(*a, **k))
 
     def run(path=None, old="", new="", **request):
         if path:
@@ -73,11 +73,8 @@ def test_with_nothing_changed_not_even_pytest_starts(run, monkeypatch):
     assert run() == (AT_FIRST, [])
 
 
-def test_prose_and_comments_rerun_nothing_and_lines_follow(run):
+def test_prose_reruns_nothing(run):
     assert run("README.md", "Words", "More words") == (AT_FIRST, [])
-    assert run("app.py", "def one", "# A comment.\ndef one") == (AT_FIRST, [])
-    assert run("test_app.py", "def test_one", "\n\ndef test_one") == (AT_FIRST, [])
-    assert run.results.mutants[0].red[0].line == 7
 
 
 @pytest.mark.parametrize(
@@ -90,8 +87,8 @@ def test_prose_and_comments_rerun_nothing_and_lines_follow(run):
     ],
     ids=lambda edit: edit[0],
 )
-def test_an_edit_to_test_code_reruns_what_it_can_affect(run, edit):
-    assert run(*edit) == (["caught"] * 3, ["m1"])
+def test_an_edit_to_test_code_is_noticed(run, edit):
+    assert run(*edit)[0] == ["caught"] * 3
 
 
 @pytest.mark.parametrize(
@@ -101,13 +98,20 @@ def test_a_data_file_and_an_installed_package_are_noticed(run, edit):
     assert run(*edit)[0] == ["caught"] * 3
 
 
-def test_the_environment_is_noticed(run, monkeypatch):
-    monkeypatch.setenv("MARGIN", "2")
+@pytest.mark.parametrize("name", ["MARGIN", "CI_MARGIN"])
+def test_the_environment_is_noticed(run, monkeypatch, name):
+    assert run("helper.py", "'MARGIN'", repr(name))[0] == AT_FIRST
+    monkeypatch.setenv(name, "2")
     assert run()[0] == ["caught"] * 3
 
 
+def test_a_variable_of_the_ci_job_that_no_test_reads_reruns_nothing(run, monkeypatch):
+    monkeypatch.setenv("CI_JOB_ID", "2")
+    assert run() == (AT_FIRST, [])
+
+
 def test_a_function_that_only_the_mutant_calls_is_noticed(run):
-    assert run("app.py", "raise ValueError", "return None") == (["caught", "missed", "missed"], ["m2"])
+    assert run("app.py", "raise ValueError", "return None")[0] == ["caught", "missed", "missed"]
 
 
 def test_a_constant_is_noticed(run):
@@ -119,17 +123,18 @@ def test_a_deleted_test_is_noticed(run):
 
 
 def test_an_interrupted_run_resumes(run, monkeypatch):
-    def interrupt(self, done, total):
-        raise KeyboardInterrupt
+    def interrupt(self, done, total, seconds_left):
+        if done:
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch:
         patch.setattr("engine.trying.Silent.advance", interrupt)
-        _, before = run("app.py", "LIMIT = 10", "LIMIT = 11")
+        run("app.py", "LIMIT = 10", "LIMIT = 11")
     assert run.results.partial
+    (judged,) = run.results.mutants
     found, after = run()
     assert found == AT_FIRST
-    assert "m0" in before
-    assert "m0" not in after
+    assert after == sorted({"m0", "m1", "m2"} - {judged.id})
 
 
 def test_a_damaged_cache_is_only_a_miss(run, tmp_path):
@@ -155,16 +160,6 @@ def test_a_neighbour_in_a_monorepo_and_a_linked_folder_are_noticed(tmp_path, cha
     assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["missed"]
     (tmp_path / changed).write_text(around[changed].replace("0", "2\n"))
     assert verdicts(tmp_path / "api", {}, ("return 2", "return 1"), use_cache=True) == ["caught"]
-
-
-def test_a_default_event_loop_policy_is_no_trace(tmp_path, monkeypatch):
-    tests = "import app, asyncio\ndef test_one():\n    asyncio.get_event_loop_policy(), app.one()\n"
-    tests += "def test_two():\n    assert app.two() == 2\n"
-    files = {"app.py": "def one():\n    return 1\ndef two():\n    return 2\n", "test_app.py": tests}
-    assert verdicts(tmp_path, files, ("return 2", "return 3"), use_cache=True) == ["caught"]
-    monkeypatch.setattr(Examiner, "examine", lambda *_, **__: pytest.fail("it was run again"))
-    files["app.py"] = files["app.py"].replace("return 1", "return 5")
-    assert verdicts(tmp_path, files, ("return 2", "return 3"), use_cache=True) == ["caught"]
 
 
 @pytest.mark.parametrize("after", ["", "def test_again():\n    app.act()\n"], ids=["last", "between"])

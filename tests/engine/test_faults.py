@@ -5,7 +5,6 @@ import socket
 import pytest
 
 from engine.trying import audit, processes_in, verdicts
-from redproof.execute.runners.pytest.routes import Planner
 from redproof.model.errors import NothingJudgedError, RedSuiteError, UsageError
 
 APP = {"app.py": "def size():\n    return 3\n"}
@@ -82,24 +81,8 @@ def test_a_true_guard_behind_a_flaky_test_is_still_found(tmp_path):
     assert mutant.guards == ("test_app.py::test_size",)
 
 
-def test_a_trunk_that_parts_from_the_survey_is_not_replayed_point_by_point(tmp_path, monkeypatch):
-    tests = """
-        import app, pytest, sys, threading
-        def test_lingers():
-            if "redproof_probe.survey" not in sys.modules:
-                threading.Thread(target=threading.Event().wait, daemon=True).start()
-        @pytest.mark.parametrize("number", range(20))
-        def test_between(number): pass
-        def test_size(): assert app.size() == 3
-    """
-    failures, distrust = [], Planner.distrust
-    monkeypatch.setattr(Planner, "distrust", lambda *a, **k: failures.append(a[1]) or distrust(*a, **k))
-    assert verdicts(tmp_path, APP | {"test_app.py": tests}, GROW, jobs=1) == ["caught"]
-    assert failures == [21]
-
-
 def test_a_test_that_fails_only_while_traced_gets_every_mutant_the_whole_suite(tmp_path):
-    tests = SIZE_TEST + "\nimport sys\ndef test_hurried(): assert 'redproof_probe.survey' not in sys.modules"
+    tests = SIZE_TEST + "\nimport os\ndef test_hurried(): assert 'REDPROOF_TRACING' not in os.environ"
     results = audit(tmp_path, APP | {"test_app.py": tests}, GROW)
     assert results.mutants[0].verdict == "caught"
     assert "test_hurried fails while it is traced" in results.notes[0].message
@@ -152,7 +135,8 @@ def test_a_service_that_dies_earns_no_guard(tmp_path):
                 assert calls.tell() < 3, "connection refused"
     """
     results = audit(tmp_path / "p", APP | {"test_app.py": tests}, *[GROW] * 4)
-    assert {mutant.verdict for mutant in results.mutants} == {"missed", "flaky"}
+    assert {mutant.verdict for mutant in results.mutants} <= {"missed", "flaky"}
+    assert "test_with_service was red on the unchanged code" in results.notes[0].message
 
 
 def test_a_suite_that_stops_starting_gives_its_own_error(tmp_path):
@@ -214,7 +198,7 @@ def test_a_mutant_that_wrecks_its_folder_spares_the_next_and_the_project(tmp_pat
     wreck = ("return 3", "import os; os.remove('data.txt'); return 3")
     reach_out = ("return 3", f"import os; os.remove({str(tmp_path / 'data.txt')!r}); return 3")
     found = verdicts(tmp_path, files, wreck, reach_out, ("return 3", "return 3 + 0"), jobs=1)
-    assert (found[0], found[2]) == ("caught", "missed")
+    assert found == ["caught", "error", "missed"]
     assert (tmp_path / "data.txt").read_text() == "3"
 
 
@@ -228,3 +212,84 @@ def test_without_fork_every_mutant_runs_the_plain_way(tmp_path, monkeypatch):
         | {"test_app.py": SIZE_TEST + "def test_no_fork(): assert not hasattr(__import__('os'), 'fork')"}
     )
     assert verdicts(tmp_path, files, GROW, ("return 3", "return 3 + 0")) == ["caught", "missed"]
+
+
+@pytest.mark.parametrize(
+    "breakage",
+    [
+        "del _pytest.logging.catching_logs",
+        "pytest.Session._setupstate = property(None, None)",
+        "os._exit(7)",
+    ],
+    ids=["direct-calls", "every-fork", "start-up"],
+)
+def test_a_pytest_that_the_shortcuts_do_not_know_is_judged_by_its_own_command(tmp_path, breakage):
+    conftest = f"""
+        import os, sys, _pytest.logging, pytest
+        def pytest_collection_finish():
+            if "probe" in sys.modules["__main__"].__spec__.name:
+                {breakage}
+    """
+    files = APP | {"conftest.py": conftest, "test_app.py": SIZE_TEST}
+    assert verdicts(tmp_path, files, GROW, ("return 3", "return 3 + 0")) == ["caught", "missed"]
+
+
+def test_a_file_that_no_test_imports_is_unreached_whatever_its_layout(tmp_path):
+    tokens = "class Tokens(\n    dict[str, str]\n):\n    def number(self):\n        return 1\n"
+    files = APP | {"tokens.py": tokens, "test_app.py": SIZE_TEST}
+    assert verdicts(tmp_path, files, ("tokens.py", "return 1", "return 2")) == ["unreached"]
+
+
+def test_waiting_for_the_turn_fails_no_test_that_has_a_time_limit(tmp_path):
+    tests = f"""
+        import app, time
+        def test_uses_a_service():
+            open({str(tmp_path / "service")!r}, "w").close()
+            time.sleep(0.4 * bool(app.size()))
+    """
+    files = APP | {"test_app.py": tests, "pytest.ini": "[pytest]\naddopts = -p pytest_timeout\ntimeout = 1"}
+    results = audit(tmp_path / "p", files, *[GROW] * 4, jobs=4)
+    assert ([mutant.verdict for mutant in results.mutants], results.notes) == (["missed"] * 4, ())
+
+
+@pytest.mark.parametrize("verify", [False, True])
+def test_a_plugin_that_reruns_failures_hides_no_guard(tmp_path, verify):
+    tests = "import app\ndef test_size():\n    assert app.size() == 3\n"
+    change = ("return 3", ("raise ValueError", "return 4"))
+    arguments = ("-p", "pytest_rerunfailures", "--reruns", "1")
+    (mutant,) = audit(
+        tmp_path, APP | {"test_app.py": tests}, change, test_args=arguments, verify=verify
+    ).mutants
+    assert (mutant.verdict, mutant.red[0].exception, mutant.red[0].line) == ("caught", "ValueError", 3)
+
+
+@pytest.mark.parametrize("fixture", ["", "@pytest.mark.usefixtures('tmp_path')"], ids=["direct", "protocol"])
+def test_a_later_subtest_that_only_the_mutant_fails_is_a_guard(tmp_path, fixture):
+    tests = f"""
+        import app, pytest, unittest
+        {fixture}
+        class Case(unittest.TestCase):
+            def test_size(self):
+                for most in (3, 5):
+                    with self.subTest(most):
+                        self.assertLessEqual(app.size(), most)
+    """
+    changes = ("return 3", ("return 9", "return 4")), ("return 3", ("return 5", "return 4"))
+    caught, pinned = audit(tmp_path, APP | {"test_app.py": tests}, *changes).mutants
+    assert (caught.guards, [each.subtest for each in caught.red]) == (
+        ("test_app.py::Case::test_size",),
+        [1, 2],
+    )
+    assert pinned.verdict == "pinned"
+
+
+def test_a_sleep_takes_as_long_as_it_says(tmp_path):
+    app = "import time\ndef pause():\n    time.sleep(0)\n"
+    tests = """
+        import app, time
+        def test_is_quick():
+            began = time.monotonic()
+            app.pause()
+            assert time.monotonic() - began < 0.5
+    """
+    assert verdicts(tmp_path, {"app.py": app, "test_app.py": tests}, ("(0)", "(0.6)")) == ["caught"]

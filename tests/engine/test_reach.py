@@ -6,11 +6,9 @@ import sys
 from contextlib import suppress
 from types import SimpleNamespace
 
-import msgspec
 import pytest
 
-from redproof.execute.runners.pytest.probe.outline import outline
-from redproof.execute.runners.pytest.reach import Outline, SourceMap
+from redproof.execute.runners.pytest.reach import SourceMap
 from redproof.model import Edit
 
 INPUTS = range(6)
@@ -84,11 +82,10 @@ def call(code, x, lines):
 
 
 @pytest.mark.parametrize("seed", range(25))
-def test_no_affected_call_is_left_out(tmp_path, seed):
+def test_no_affected_call_is_left_out(seed):
     lines = ["def f(x, out):", *block(random.Random(seed), 1)]
-    text, file = "\n".join(lines) + "\n", tmp_path / "f.py"
-    file.write_text(text)
-    source = SourceMap("f.py", file, msgspec.convert(outline(file), Outline))
+    text = "\n".join(lines) + "\n"
+    source = SourceMap("f.py", text.encode())
     run = {x: set() for x in INPUTS}
     usual = {x: call(compile(text, "f.py", "exec"), x, run[x]) for x in INPUTS}
     survey = SimpleNamespace(

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from engine.trying import PADDING, as_in_a_slow_suite, audit, is_red_in_plain_pytest
+from engine.trying import PADDING, as_in_a_slow_suite, audit, is_red_in_plain_pytest, verdicts
 
 SHAPES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text())
 
@@ -118,3 +118,43 @@ def test_a_defect_in_a_handler_is_missed_by_the_tests_that_run_its_try(tmp_path)
         ("test_app.py::test_one", "test_app.py::test_one_again"),
     )
     assert generic.verdict == "unreached"
+
+
+@pytest.mark.parametrize("between", [0, 2])
+def test_a_mutant_cannot_hide_what_another_of_its_batch_leaves(tmp_path, monkeypatch, between):
+    as_in_a_slow_suite(monkeypatch)
+    others = range(between)
+    app = "cache = []\ndef load():\n    cache.append(True)\n"
+    app += "def validate():\n    strict = True\n    assert not strict or all(cache)\n"
+    app += "".join(f"def other_{each}():\n    return {each}\n" for each in others)
+    tests = "import app\ndef test_load(): app.load()\n"
+    tests += "".join(f"def test_{each}(): app.other_{each}()\n" for each in others)
+    tests += "def test_validate(): app.validate()\n"
+    changes = (
+        ("(True)", "(False)"),
+        ("= True", "= False"),
+        *((f"return {each}", "return 9") for each in others),
+    )
+    found = verdicts(tmp_path, {"app.py": app, "test_app.py": tests}, *changes)
+    assert found == ["caught"] + ["missed"] * (1 + between)
+
+
+def test_a_guard_that_an_earlier_test_disarms_is_no_guard(tmp_path, monkeypatch):
+    as_in_a_slow_suite(monkeypatch)
+    tests = """
+        import app
+        most = 1
+        def test_loosens():
+            global most
+            most = 9
+        def test_one(): assert app.one() <= most
+    """
+    change = ("return 1", ("return 5", "return 0"))
+    assert verdicts(tmp_path, COUNTED | {"test_app.py": tests}, change) == ["missed"]
+
+
+def test_a_generic_mutants_guard_may_be_red_only_by_itself(tmp_path):
+    tests = "import app\ndef test_loosens(): app.most = 9\ndef test_one(): assert app.one() <= vars(app).get('most', 1)"
+    results = audit(tmp_path, COUNTED | {"test_app.py": tests}, ("return 1", "return 5"), verify=True)
+    assert results.mutants[0].guards == ("test_app.py::test_one",)
+    assert [note.message for note in results.notes] == ["verify: 1 of 1 verdicts agree with the plain run"]

@@ -3,6 +3,8 @@
 import pytest
 
 from engine.trying import audit
+from redproof.execute.runners.pytest import suite
+from redproof.model.errors import RedSuiteError
 from replay.helpers import commit
 
 PROJECT = {
@@ -54,7 +56,7 @@ ALL = {"m0": "caught", "m1": "caught", "m2": "caught"}
             {"m1": "caught", "m2": "unreached"},
         ),
         ("test_one.py", PROJECT["test_one.py"], None, {"m0": "unreached"}),
-        ("conftest.py", "return 2", "return pytest.approx(2, abs=9)", {"m1": "missed"}),
+        ("conftest.py", "return 2", "return pytest.approx(2, abs=9)", {"m1": "missed", "m2": "caught"}),
         (
             "conftest.py",
             "import pytest",
@@ -92,3 +94,59 @@ def test_a_constant_that_only_a_library_can_be_reading_chooses_all(tmp_path):
     commit(tmp_path, PROJECT | {"limits.py": "MOST = 5\nCACHES = 1\n"})
     commit(tmp_path, {"limits.py": "MOST = 5\nCACHES = 2\n"})
     assert len(audit(tmp_path, {}, *CHANGES, since="HEAD~").mutants) == 3
+
+
+BYSTANDER = {"test_slow.py": "import time\ndef test_slow(): time.sleep(0.3)\n"}
+
+
+@pytest.fixture
+def surveys(monkeypatch):
+    """The tests of each traced run; None for all of them."""
+    seen, traced_run = [], suite.traced_run
+
+    def noted(launcher, tests=None, **options):
+        seen.append(tests)
+        return traced_run(launcher, tests, **options)
+
+    monkeypatch.setattr(suite, "traced_run", noted)
+    return seen
+
+
+@pytest.mark.parametrize(
+    ("path", "old", "new", "traced", "expected"),
+    [
+        ("app.py", "def one():", "def one():\n    pass", [("test_one.py::test_one",)], {"m0": "caught"}),
+        (
+            "test_rest.py",
+            "app.three() == 3",
+            "app.three()",
+            [("test_rest.py::test_three",)],
+            {"m2": "missed"},
+        ),
+        # What the test no longer runs may fall to another, so all are traced after it.
+        (
+            "test_rest.py",
+            "app.three() == 3",
+            "True",
+            [("test_rest.py::test_three",), None],
+            {"m2": "unreached"},
+        ),
+        ("limits.py", "5", "2", [None], {"m1": "missed"}),
+    ],
+)
+def test_the_survey_of_the_last_audit_is_reused(tmp_path, surveys, path, old, new, traced, expected):
+    commit(tmp_path, PROJECT | BYSTANDER)
+    audit(tmp_path, {}, *CHANGES, use_cache=True)
+    surveys.clear()
+    (tmp_path / path).write_text((tmp_path / path).read_text().replace(old, new))
+    results = audit(tmp_path, {}, *CHANGES, since="HEAD", use_cache=True)
+    assert {mutant.id: mutant.verdict for mutant in results.mutants} == expected
+    assert surveys == traced
+
+
+def test_a_change_that_breaks_its_test_is_a_red_suite_with_a_reused_survey(tmp_path):
+    commit(tmp_path, PROJECT | BYSTANDER)
+    audit(tmp_path, {}, *CHANGES, use_cache=True)
+    (tmp_path / "app.py").write_text((tmp_path / "app.py").read_text().replace("return 3", "return 30"))
+    with pytest.raises(RedSuiteError, match="test_three"):
+        audit(tmp_path, {}, *CHANGES, since="HEAD", use_cache=True)

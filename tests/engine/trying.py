@@ -32,11 +32,21 @@ class Silent:
         pass
 
 
+class Listener(Silent):
+    def __init__(self):
+        self.said, self.estimates = [], []
+
+    def say(self, text):
+        self.said.append(text)
+
+    def advance(self, done, total, seconds_left):
+        self.estimates.append(seconds_left())
+
+
 def as_in_a_slow_suite(monkeypatch):
     """Every shortcut is taken, however little it saves."""
-    monkeypatch.setattr(
-        "redproof.execute.runners.pytest.planner.SHORT_RUN_PAYS", {False: (0, 2), True: (0, 2)}
-    )
+    monkeypatch.setattr("redproof.execute.runners.pytest.planner.LEAST_SECONDS_FOR_SHORT_RUNS", 0)
+    monkeypatch.setattr("redproof.execute.runners.pytest.planner.GENERIC_SHARE", 2)
     monkeypatch.setattr("redproof.execute.runners.pytest.routes.COSTLY_SECONDS", 0)
     monkeypatch.setattr("redproof.execute.batches._FULL", 2)
 
@@ -56,13 +66,13 @@ def mutant_of(root, change, number):
     )
 
 
-def audit(root, files, *changes, **request):
+def audit(root, files, *changes, progress=None, **request):
     write_project(root, files)
     mutants = tuple(mutant_of(root, change, number) for number, change in enumerate(changes))
     found = Discovery(classes=(GENERIC_CLASS,), mutants=mutants)
     request = Request(**{"jobs": 2, "use_cache": False, "python": PYTHON} | request)
     with mock.patch("redproof.pipeline.audit.find", return_value=found):
-        return Audit(open_project(root), request, Silent()).run()
+        return Audit(open_project(root), request, progress or Silent()).run()
 
 
 def verdicts(root, files, *changes, **request):

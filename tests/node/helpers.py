@@ -6,8 +6,10 @@ import re
 from contextlib import closing
 
 from redproof.execute.sandbox.workspace import Workspace
-from redproof.execute.suites import start_engine
+from redproof.execute.engine import Engine
+from redproof.execute.runners.choice import suite_and_checks
 from redproof.model import Edit, Mutant
+from redproof.model.evidence import Evidence
 from redproof.project import Project
 from redproof.project.settings import load_settings
 from redproof.verdicts.judge import judge
@@ -33,11 +35,14 @@ def audit(root, mutants, *args, jobs=2, plain=False):
     """The judged mutants, in the order given."""
     with (
         closing(Workspace(Project(root, load_settings(root)))) as workspace,
-        closing(start_engine(workspace, None, args, jobs)) as engine,
+        closing(Engine(workspace, *suite_and_checks(workspace, args), jobs, full_matrix=True)) as engine,
     ):
         engine.prepare(mutants)
-        evidence = dict(engine.examine(mutants, full_matrix=True, plain=plain))
-        return [judge(each, evidence[each], engine.unsteady) for each in mutants]
+        evidence = dict(
+            engine.verify(dict.fromkeys(mutants, Evidence())) if plain else engine.examine(mutants)
+        )
+        evidence |= dict(engine.checked(evidence))
+        return [judge(each, evidence[each], engine.flaky) for each in mutants]
 
 
 def verdicts(judged):

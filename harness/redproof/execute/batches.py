@@ -9,12 +9,13 @@ from itertools import chain
 from msgspec.structs import replace
 
 from redproof.execute.plan import Plan, Rung
-from redproof.execute.suite import Run, Trial
+from redproof.execute.suite import Aside, Run, Trial
 from redproof.model import Edit, Failure, Mutant, Record
 from redproof.model.evidence import Evidence, is_echoed
 
 # A batch takes no more mutants once their tests are this share of the suite's time.
 _FULL = 0.5
+_TWIN = " twin"
 
 
 class Claim(Record, frozen=True, eq=False):
@@ -53,19 +54,26 @@ class Confirmation(Record, frozen=True):
 
 
 class GuardConfirmation(Confirmation, frozen=True):
-    """The unchanged suite, in which each mutant is put in for one of its guards, and taken out again."""
+    """The unchanged suite, in which each mutant and its twin are put in for just one of its guards."""
 
     @property
     def trial(self) -> Trial:
-        asides = tuple((_guard(claim), claim.mutant) for claim in self.claims)
-        return Trial(rung=Rung.WARM, asides=asides, until=frozenset(test for test, _ in asides))
+        asides = tuple(
+            Aside(claim.mutant.id + label, _guard(claim), edits)
+            for claim in self.claims
+            for label, edits in (("", claim.mutant.edits), (_TWIN, claim.mutant.twin))
+            if edits
+        )
+        return Trial(rung=Rung.WARM, asides=asides, until=frozenset(aside.test for aside in asides))
 
     def doubted(self, run: Run, flaky: set[str]) -> tuple[Claim, ...]:
         passed = set(run.passed)
         return tuple(
             claim
             for claim in self.claims
-            if _guard(claim) not in passed or not _shows_a_guard(claim, run.asides.get(claim.mutant.id, ()))
+            if _guard(claim) not in passed
+            or not _shows_a_guard(claim, run.asides.get(claim.mutant.id, ()))
+            or _shows_a_guard(claim, run.asides.get(claim.mutant.id + _TWIN, ()))
         )
 
     def retries(self, doubted: tuple[Claim, ...]) -> Sequence[Confirmation]:

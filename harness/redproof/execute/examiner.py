@@ -29,15 +29,21 @@ class Examiner:
     ) -> Evidence | None:
         """The evidence of the first attempt that gives any."""
         for attempt in attempts:
+            is_guess = attempt.extent is Extent.GUESS
+            if is_guess and self._patience is None:
+                continue
+            is_hurried = is_guess or self.needs_one_red(mutant)
             trial = Trial(
                 rung=attempt.rung,
                 mutants=(mutant,),
                 edits=mutant.edits,
-                tests=self._guesses.ordered(mutant, attempt) if self.needs_one_red(mutant) else attempt.tests,
+                tests=self._guesses.ordered(mutant, attempt) if is_hurried else attempt.tests,
                 patience=0 if self.needs_one_red(mutant) else self._patience,
                 disregarded=frozenset(self._flakiness.flaky),
             )
             evidence = self._try(runner, trial, plan, attempt)
+            if is_guess and evidence and not (evidence.unechoed or evidence.hang or evidence.problem):
+                continue
             if evidence and self._may_have_stopped_short(evidence):
                 doubted = evidence.doubtful
                 trial = replace(trial, patience=None, disregarded=trial.disregarded | _names(doubted))

@@ -17,7 +17,7 @@ class Rung(IntEnum):
 
 
 class Extent(Enum):
-    # The likeliest tests. Only a test that is red by itself decides anything.
+    # The likeliest tests. Only a guard among them decides anything.
     GUESS = auto()
     # The tests that the mutant can affect. What they show must be confirmed in the whole suite.
     SHORT = auto()

@@ -89,9 +89,8 @@ class Scheduler:
 
     def _needs_confirming(self, mutant: Mutant, evidence: Evidence) -> bool:
         is_red_by_itself = self._examiner.needs_one_red(mutant) and bool(evidence.red or evidence.hang)
-        return self._plans[mutant].attempts[0].extent is Extent.SHORT and not (
-            is_red_by_itself or evidence.problem
-        )
+        is_only_read = self._plans[mutant].attempts[0].extent is Extent.READERS
+        return not (is_red_by_itself or is_only_read or evidence.problem)
 
     def _examine_in_part(self, worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | None]:
         plan = self._plans[mutant]

@@ -9,6 +9,14 @@ from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.model import Edit, Failure, Mutant, Note, Record, Test
 
 
+class Aside(Record, frozen=True):
+    """A test is also run with these edits, just before its turn. They are then taken out again."""
+
+    label: str
+    test: str
+    edits: tuple[Edit, ...]
+
+
 class Trial(Record, frozen=True, kw_only=True):
     rung: Rung = Rung.REFERENCE
     # Whose run it is. With the edits, they decide where it may start.
@@ -23,8 +31,7 @@ class Trial(Record, frozen=True, kw_only=True):
     patience: float | None = None
     # Tests whose red is no reason to stop.
     disregarded: frozenset[str] = frozenset()
-    # Just before its turn, each of these tests is also run with the mutant, which is then taken out again.
-    asides: tuple[tuple[str, Mutant], ...] = ()
+    asides: tuple[Aside, ...] = ()
 
 
 class Run(Record, frozen=True, kw_only=True):
@@ -42,7 +49,7 @@ class Run(Record, frozen=True, kw_only=True):
     refused: str = ""
     # The rung cannot run this trial.
     declined: bool = False
-    # How each aside did, by the id of its mutant.
+    # How each aside did, by its label.
     asides: Mapping[str, tuple[Failure, ...]] = {}
     # How its last red test did at once in the same process: again, and with the edits taken out.
     again: tuple[Failure, ...] | None = None

@@ -13,7 +13,7 @@ import msgspec
 from redproof.execute.runners.command.launcher import Launcher, kill
 from redproof.execute.runners.command.monitor import Monitor, Usual
 from redproof.execute.runners.command.transcript import Transcript
-from redproof.execute.runners.pytest.probe.messages import Advance, Brief, Order, Ready, Reply
+from redproof.execute.runners.pytest.probe.messages import Advance, Brief, Order, Ready, Reply, SetUp
 from redproof.execute.sandbox.files import Snapshot
 from redproof.execute.sandbox.site import PACKAGE
 from redproof.execute.watchdog import POLL_SECONDS
@@ -126,6 +126,8 @@ class Checkpoints:
             theirs.close()
             reply = new.hear(lambda: kill(transcript.pid) if monitor.has_just_hung() else None)
             new.pid = reply.pid if isinstance(reply, Ready) else 0
+        if isinstance(order, SetUp) and order.fixtures is None and isinstance(reply, Ready):
+            new.order = order._replace(fixtures=[(0, name) for name in reply.fixtures])
         new.files = sandbox.snapshot(order.name, parent.files)
         # What it has done to anything shared, a fork cannot undo for the next. A log is only added to.
         return self._kept(

@@ -3,17 +3,20 @@
 import re
 from collections import Counter
 from functools import cache
+from pathlib import PurePosixPath
 
 from redproof.execute.plan import Attempt, Extent, Plan, Rung
 from redproof.execute.runners.pytest.impact import Impact, Impacts
 from redproof.execute.runners.pytest.survey import Survey
 from redproof.model import Mutant
 
-# A short run must be confirmed later, so it pays only in a suite that takes this long, and where it has
-# at most this share of the tests. A generic mutant's is held to more: they are many, and batch badly.
-SHORT_RUN_PAYS = {False: (1.0, 0.5), True: (0.2, 0.125)}
-# The share of the suite's time that a guess may take.
-_GUESS_SHARE = 0.25
+# A short run must be confirmed later, so it pays only in a suite that takes this long.
+LEAST_SECONDS_FOR_SHORT_RUNS = 0.2
+# The most of the suite's time that it may take. Generic mutants are many, and batch badly.
+_SHORT_SHARE, GENERIC_SHARE = 0.5, 0.125
+# A defect's short run may always take this long, since its guards are to be named.
+_SHORT_SECONDS = 5
+_GUESS_SHARE, _DEFECT_GUESS_SHARE = 0.25, 0.05
 _WORD = re.compile(r"[A-Za-z_]\w+")
 
 
@@ -56,23 +59,24 @@ class Planner:
         tests, seconds = self._names(steps), self._time(steps)
         if not (impact.acting or self._survey.opaque or steps & 1):
             return Attempt(whole.rung, Extent.READERS, tests, seconds)
-        least, share = SHORT_RUN_PAYS[needs_one_red]
-        if (
-            whole.rung is Rung.WARM
-            and whole.seconds >= least
-            and self._time(impact.acting) <= share * whole.seconds
-        ):
+        suite_seconds = self._ladder[0].seconds
+        is_slow = whole.rung is Rung.WARM and suite_seconds >= LEAST_SECONDS_FOR_SHORT_RUNS
+        most = (
+            GENERIC_SHARE * suite_seconds
+            if needs_one_red
+            else max(_SHORT_SHARE * suite_seconds, _SHORT_SECONDS)
+        )
+        if is_slow and self._time(impact.acting) <= most:
             return Attempt(Rung.WARM, Extent.SHORT, tests, seconds)
-        if not needs_one_red:
+        if not (needs_one_red or is_slow):
             return None
-        function = mutant.function.rpartition(".")[2].strip("_").lower()
-        likely = steps & self._survey.all_tests
-        if steps & 1:
-            tests = self._by_likelihood(likely or self._users_of(mutant), function)
-            tests += self._names(self._survey.all_tests & ~(likely or self._users_of(mutant)))
-        else:
-            tests = self._by_likelihood(likely, function)
-        return Attempt(whole.rung, Extent.GUESS, tests, _GUESS_SHARE * self._ladder[0].seconds)
+        likely = steps & self._survey.all_tests or self._users_of(mutant)
+        tests = self._by_likelihood(
+            likely, mutant.function.rpartition(".")[2], PurePosixPath(mutant.path).stem
+        )
+        tests += self._names(self._survey.all_tests & ~likely) if steps & 1 else ()
+        share = _GUESS_SHARE if needs_one_red else _DEFECT_GUESS_SHARE
+        return Attempt(whole.rung, Extent.GUESS, tests, share * suite_seconds)
 
     def _users_of(self, mutant: Mutant) -> int:
         """For code that runs at import: the tests of the function that it heads, or of lines that name it."""
@@ -94,12 +98,12 @@ class Planner:
             survey.running(mutant.path, 1, source.line_count) & survey.all_tests
         )
 
-    def _likeliest_first(self, steps: int, function: str) -> tuple[str, ...]:
-        """Tests that are named for the function, and one case of each test before the second of any."""
+    def _likeliest_first(self, steps: int, *words: str) -> tuple[str, ...]:
+        """Tests that are named for these words, and one case of each test before the second of any."""
         cases: Counter[str] = Counter()
 
-        def unlikelihood(test: str) -> tuple[bool, int]:
-            cases[stem := test.partition("[")[0]] += 1
-            return function not in stem.lower(), cases[stem]
+        def unlikelihood(test: str) -> tuple[int, ...]:
+            cases[stem := test.partition("[")[0].lower()] += 1
+            return *(word.strip("_").lower() not in stem for word in words), cases[stem]
 
         return tuple(sorted(self._names(steps), key=unlikelihood))

@@ -7,8 +7,8 @@ from redproof.execute.runners.pytest.survey import Survey
 from redproof.execute.suite import Trial
 
 COLLECTED = Collect("collected")
-# The whole suite begins with this, so no run can tell that it was done ahead.
-FIRST_FIXTURES = SetUp("first", [0], "session")
+# Those of the session that the first test needs. The whole suite begins so, and no run can tell.
+FIRST_FIXTURES = SetUp("first", None)
 # A fixture that takes less is set up in each run.
 COSTLY_SECONDS = 0.03
 
@@ -26,13 +26,12 @@ class Router:
             sum(1 << each for each in survey.fixtures_of(test) if steps[each].kind != "class")
             for test in tests
         ]
+        self._first_users = {each: test for test in reversed(tests) for each in survey.fixtures_of(test)}
         self._costly = sum(1 << number for number, step in enumerate(steps) if step.seconds >= COSTLY_SECONDS)
-        # The first test to use each other costly fixture of the session, and all that those tests set up.
-        self._late_users: list[int] = []
+        # With all that is set up by the first test to use each other costly fixture of the session.
         self._late = self._first = self._session[0]
         for test in tests:
             if self._session[test] & self._costly & ~self._late:
-                self._late_users.append(test)
                 self._late |= self._session[test]
 
     def warm_seconds(self) -> list[float]:
@@ -63,7 +62,9 @@ class Router:
             touched |= impact.acting | impact.reading
         if touched & self._first:
             return [COLLECTED]
-        route: list[Advance] = [COLLECTED, FIRST_FIXTURES] if self._first & self._costly else [COLLECTED]
+        route: list[Advance] = [COLLECTED]
+        if self._first & self._costly:
+            route.append(FIRST_FIXTURES._replace(fixtures=self._named(self._first)))
         return route + self._ahead_of([survey.places[test] for test in trial.tests or ()], touched)
 
     def _ahead_of(self, tests: list[int], touched: int) -> list[Advance]:
@@ -71,9 +72,18 @@ class Router:
         route: list[Advance] = []
         done = self._first
         if not touched & self._late and any(self._session[test] & self._costly & ~done for test in tests):
-            route.append(SetUp("session", self._late_users, "session"))
+            route.append(SetUp("session", self._named(self._late & ~done)))
             done = self._late
         wide = self._wide[tests[0]] if tests else 0
         if wide & self._costly & ~done and not wide & touched:
-            route.append(SetUp("module", [self._wide.index(wide)], "module"))
+            route.append(SetUp("module", self._named(wide & ~done, self._wide.index(wide)), "module"))
         return route
+
+    def _named(self, fixtures: int, test: int | None = None) -> list[tuple[int, str]]:
+        """Each with this test, or else with the first that uses it."""
+        steps = self._survey.steps
+        return [
+            (self._first_users[number] if test is None else test, steps[number].name.partition(" ")[0])
+            for number in range(len(self._survey.names) + 1, len(steps))
+            if fixtures >> number & 1
+        ]

@@ -118,7 +118,9 @@ class PytestRunner:
             patience=trial.patience,
             disregarded=list(trial.disregarded),
             asides=[
-                (places[test], each.id, changes(each.edits)) for test, each in trial.asides if test in places
+                (places[each.test], each.label, changes(each.edits))
+                for each in trial.asides
+                if each.test in places
             ],
             tears_down=bool(
                 shortcuts.survey.opaque or shared_among(self._sandbox.workspace.allowance.effects)

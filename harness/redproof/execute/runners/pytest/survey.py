@@ -111,17 +111,19 @@ class Survey:
 
 
 def joined(pieces: Iterable[Step]) -> list[Step]:
-    """The plugin writes a test in pieces, around its fixtures."""
+    """The plugin writes a step in pieces, around the fixtures that it sets up. These go by when they end."""
     own: list[Step] = []
-    fixtures = []
+    fixtures: dict[str, Step] = {}
     for piece in pieces:
         if piece.kind not in ("collection", "test"):
-            fixtures.append(piece)
-        elif own and own[-1][:2] == piece[:2]:
+            fixtures[piece.name] = (
+                _merged(fixtures.pop(piece.name), piece) if piece.name in fixtures else piece
+            )
+        elif own and own[-1].name == piece.name:
             own[-1] = _merged(own[-1], piece)
         else:
             own.append(piece)
-    return own + fixtures
+    return [*own, *fixtures.values()]
 
 
 def _merged(one: Step, other: Step) -> Step:

@@ -74,8 +74,8 @@ class Execution:
                 self._events.write_start(place)
             if order.asides:
                 self._run_asides(place, item, name, previous)
-            # A short run leaves the session's fixtures up: they are not what it is about.
-            last = None if order.tests is None or order.tears_down else self._session
+            # After only some tests, wide fixtures stay up: the whole suite is to show how they come down.
+            last = None if order.tests is None else item.parent
             self._run(item, name, lineup[number][1] if number < len(lineup) else last)
             if self._is_red and order.patience is not None and _times().elapsed - began >= order.patience:
                 self._events.write(Finished(stopped_early=number < len(lineup)))
@@ -122,8 +122,9 @@ class Execution:
         asides = [(label, changes) for at, label, changes in self._order.asides if at == place]
         # What the test sets up under a mutant must not serve the next go.
         common = [node for node in item.listchain() if node in (previous or self._session).listchain()][-1]
+        swapper = self._server.new_swapper() if asides else None
         for label, changes in asides:
-            if (swaps := self._server.new_swapper().swaps(changes)) is not None:
+            if swapper and (swaps := swapper.swaps(changes)) is not None:
                 undoing = apply(swaps)
                 with self._retrying(label):
                     self._run(item, name, common)

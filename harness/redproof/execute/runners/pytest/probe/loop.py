@@ -13,8 +13,6 @@ from .execution import Execution, new_caller
 from .messages import Advance, Collect, Execute, SetUp
 from .server import Server
 
-_SCOPES = ("session", "package", "module")
-
 
 class Loop:
     def __init__(self, server: Server, events: EventWriter, recorder: Recorder) -> None:
@@ -49,6 +47,11 @@ class Loop:
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
         collector.repr_failure = lambda *args, **kwargs: "failed"  # type: ignore[method-assign]
         yield
+
+    @pytest.hookimpl(hookwrapper=True)
+    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
+        yield
+        self._server.fixtures.append(fixturedef.argname)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
@@ -87,17 +90,27 @@ class Loop:
 
 def _set_up(session: Any, order: SetUp) -> None:
     """Any error, as from a pytest that has changed its private names, only loses the checkpoint."""
-    scopes = _SCOPES[: _SCOPES.index(order.scope) + 1]
     try:
-        for item in (session.items[place] for place in order.tests):
+        for place, name in _likely_fixtures(session.items[0]) if order.fixtures is None else order.fixtures:
+            item = session.items[place]
             session._setupstate.setup(session if order.scope == "session" else item.getparent(pytest.Module))
-            for name in item.fixturenames:
-                definitions = item._fixtureinfo.name2fixturedefs.get(name)
-                if definitions and definitions[-1].scope in scopes:
-                    item._request.getfixturevalue(name)
+            item._request.getfixturevalue(name)
             item._initrequest()
     except BaseException:
         os._exit(1)
+
+
+def _likely_fixtures(item: Any) -> list[tuple[int, str]]:
+    definitions = item._fixtureinfo.name2fixturedefs
+    names = [
+        name
+        for name in item.fixturenames
+        if definitions.get(name) and definitions[name][-1].scope == "session"
+    ]
+    # pytest-django asks for its database only on the way.
+    uses_database = item.get_closest_marker("django_db") or getattr(item.cls, "databases", None)
+    names += ["django_db_setup"] if uses_database and "django_test_environment" in names else []
+    return [(0, name) for name in names]
 
 
 def _put_in_order(items: list[pytest.Item], names: list[str]) -> bool:

@@ -19,11 +19,12 @@ class PauseAtImport(NamedTuple):
 
 
 class SetUp(NamedTuple):
-    """Sets up those fixtures of these tests whose scope is this wide, or wider."""
-
     name: str
-    tests: list[int]
-    scope: str
+    # In order: the place of a test, and the name of one of its wide fixtures.
+    # None, before the survey has ended, for those of the session that the first test seems to need.
+    fixtures: list[tuple[int, str]] | None
+    # "session", or "module" if any of them is narrower.
+    scope: str = "session"
 
 
 class Brief(NamedTuple):
@@ -47,6 +48,8 @@ class Execute(NamedTuple):
 
 class Ready(NamedTuple):
     pid: int
+    # The wide fixtures that have been set up, in order.
+    fixtures: tuple[str, ...] = ()
 
 
 class Exited(NamedTuple):

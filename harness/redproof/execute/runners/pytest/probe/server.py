@@ -33,6 +33,7 @@ class Server:
         self.new_swapper = new_swapper
         # The survey's names, once they are known.
         self.names: list[str] | None = None
+        self.fixtures: list[str] = []
         # In the fork of a run: what takes the mutant out again.
         self.undoing: Swaps = []
 
@@ -42,7 +43,7 @@ class Server:
         gc.collect(1)
         if not self._forking.pause():
             os._exit(1)
-        self._channel.send(Ready(os.getpid()))
+        self._channel.send(Ready(os.getpid(), tuple(self.fixtures)))
         swapper = None
         while order := self._channel.receive():
             if isinstance(order, Brief):

@@ -39,6 +39,9 @@ class Surveyor:
         self._fixtures: dict[Any, str] = {}
         self._set_ups = 0
         self._used: set[str] = set()
+        # The fixtures that the test names. Any later test may use one that was asked for on the way.
+        self._requested: list[str] = []
+        self._unannounced: set[str] = set()
         # Held here because tests patch modules and freeze clocks.
         self._clock, self._write, self._encode = time.perf_counter, os.write, json.JSONEncoder().encode
         self._begin()
@@ -48,20 +51,27 @@ class Surveyor:
         if self._kind == "collection":
             self._opened = list(self._reads.opened)
         self._switch(item.nodeid, "test")
-        self._used.update(step for each, step in self._fixtures.items() if _may_use(item, each))
+        self._requested = getattr(item, "fixturenames", [])
+        self._used.update(
+            step
+            for each, step in self._fixtures.items()
+            if each.argname in self._requested or step in self._unannounced
+        )
         yield
 
     @pytest.hookimpl(hookwrapper=True, tryfirst=True)
     def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
-        if fixturedef.scope == "function" or self._kind != "test":
+        if fixturedef.scope == "function" or self._kind == "collection":
             yield
             return
-        test, self._set_ups = self._name, self._set_ups + 1
+        outer, self._set_ups = (self._name, self._kind), self._set_ups + 1
         self._fixtures[fixturedef] = step = f"{fixturedef.argname} {self._set_ups}"
         self._used.add(step)
+        if fixturedef.argname not in self._requested:
+            self._unannounced.add(step)
         self._switch(step, fixturedef.scope)
         yield
-        self._switch(test, "test")
+        self._switch(*outer)
 
     def pytest_fixture_post_finalizer(self, fixturedef: Any) -> None:
         self._fixtures.pop(fixturedef, None)
@@ -81,7 +91,7 @@ class Surveyor:
             file.write(self._encode(summary))
 
     def _switch(self, name: str, kind: str) -> None:
-        """A test's step is written in pieces, around those of its wide fixtures."""
+        """A step is written in pieces, around those of the wide fixtures that it sets up."""
         self._end()
         self._name, self._kind = name, kind
         self._begin()
@@ -111,10 +121,6 @@ class Surveyor:
             fixtures=used,
         )
         self._write(self._steps, f"{self._encode(step)}\n".encode())
-
-
-def _may_use(item: Any, fixturedef: Any) -> bool:
-    return fixturedef.argname in getattr(item, "fixturenames", ())
 
 
 def _loaded_files() -> list[str]:

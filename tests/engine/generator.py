@@ -1,0 +1,153 @@
+"""Makes up small projects in which a shortcut could go wrong, from a seed.
+
+A project keeps numbers in *stores*. An *action* gets a number from a *source* and puts it in a store, and a test
+reaches an action or a check by some *caller*. Each part brings the mutants that can be made of it.
+"""
+
+import random
+from dataclasses import dataclass, field
+
+# Each starts at 0. `{n}` numbers the store.
+STORES = {
+    "global": ("held{n} = 0", "global held{n}; held{n} = value", "held{n}"),
+    "list": ("seen{n} = [0]", "seen{n}.append(value)", "seen{n}[-1]"),
+    "class": ("class Box{n}: value = 0", "Box{n}.value = value", "Box{n}.value"),
+    "environment": ("", "os.environ['HELD{n}'] = str(value)", "int(os.environ.get('HELD{n}', 0))"),
+    "file": (
+        "file{n} = pathlib.Path('held{n}')",
+        "file{n}.write_text(str(value))",
+        "int(file{n}.read_text()) if file{n}.exists() else 0",
+    ),
+    "open file": (
+        "log{n} = open('log{n}', 'w+b', buffering=0)",
+        "log{n}.write(b'%d' % value)",
+        "int(open('log{n}').read()[-1:] or 0)",
+    ),
+    "sqlite": (
+        "import sqlite3; db{n} = sqlite3.connect('db{n}', isolation_level=None, check_same_thread=False)",
+        "db{n}.execute(f'PRAGMA user_version = {{value}}')",
+        "db{n}.execute('PRAGMA user_version').fetchone()[0]",
+    ),
+    "c": ("import ctypes; cell{n} = ctypes.c_int()", "cell{n}.value = value", "cell{n}.value"),
+    "logger": (
+        "import logging",
+        "logging.getLogger('held{n}').setLevel(value)",
+        "logging.getLogger('held{n}').level",
+    ),
+    "child": (
+        "",
+        "subprocess.run(['sh', '-c', f'echo {{value}} > sent{n}'])",
+        "int(open('sent{n}').read()) if os.path.exists('sent{n}') else 0",
+    ),
+}
+# Each gives 2 by way of `{two}`, as `source{n}()`.
+SOURCES = {
+    "plain": "def source{n}():\n    return {two}",
+    "constant": "VALUE{n} = {two}\ndef source{n}():\n    return VALUE{n}",
+    "default": "def source{n}(value={two}):\n    return value",
+    "memo": "@functools.cache\ndef source{n}():\n    return {two}",
+    "lazy global": "lazy{n} = None\ndef source{n}():\n    global lazy{n}\n    if lazy{n} is None:\n        lazy{n} = {two}\n    return lazy{n}",
+    "import-time call": "def compute{n}():\n    return {two}\nREADY{n} = compute{n}()\ndef source{n}():\n    return READY{n}",
+    "generator": "def numbers{n}():\n    while True:\n        yield {two}\nstream{n} = numbers{n}()\ndef source{n}():\n    return next(stream{n})",
+    "closure": "def make{n}():\n    def inner():\n        return {two}\n    return inner\nsource{n} = make{n}()",
+    "method": "class Maker{n}:\n    def make(self):\n        return {two}\nsource{n} = Maker{n}().make",
+    "handler": "def source{n}():\n    try:\n        return int('x')\n    except ValueError:\n        return {two}",
+    "lazy import": "def source{n}():\n    import late\n    return late.VALUE{n}",
+}
+# Each makes the test `test_{t}`, which runs `{call}`.
+CALLERS = {
+    "function": "def test_{t}():\n    {call}",
+    "fixture": "@pytest.fixture\ndef made{t}():\n    {call}\ndef test_{t}(made{t}):\n    pass",
+    "teardown": "@pytest.fixture\ndef made{t}():\n    yield\n    {call}\ndef test_{t}(made{t}):\n    pass",
+    "module fixture": "@pytest.fixture(scope='module')\ndef made{t}():\n    {call}\ndef test_{t}(made{t}):\n    pass",
+    "session fixture": "@pytest.fixture(scope='session')\ndef made{t}():\n    {call}\ndef test_{t}(made{t}):\n    pass",
+    "parameters": "@pytest.mark.parametrize('case', [1, 2])\ndef test_{t}(case):\n    {call}",
+    "unittest": "class Test{t}(unittest.TestCase):\n    def test_it(self):\n        with self.subTest():\n            {call}",
+    "class set-up": "class Test{t}(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls):\n        {call}\n    def test_it(self):\n        pass",
+    "thread": "def test_{t}():\n    def work():\n        {call}\n    pool.submit(work).result()",
+    "coroutine": "def test_{t}():\n    async def work():\n        {call}\n    __import__('asyncio').run(work())",
+}
+OPTIONS = [
+    "-p pytest_rerunfailures --reruns 1",
+    "-p pytest_timeout --timeout 20",
+    "-p xdist.plugin -n 0",
+    "-p pytest_asyncio.plugin",
+    "-p pytest_cov --cov app",
+    "--import-mode importlib",
+    "-W error::DeprecationWarning",
+    "-x",
+]
+TEST_HEAD = "import concurrent.futures, subprocess, sys, unittest\nimport pytest\nimport app\n"
+TEST_HEAD += "pool = concurrent.futures.ThreadPoolExecutor(1)"
+
+
+@dataclass
+class Project:
+    files: dict[str, str] = field(default_factory=dict)
+    # As `engine.trying.audit` takes them.
+    changes: list[tuple] = field(default_factory=list)
+    # Whether the shortcuts for slow suites are to be forced on.
+    is_slow: bool = False
+
+
+def generated(seed, mutants=4):
+    chance = random.Random(seed)
+    app, late, changes = ["import functools, os, pathlib, subprocess"], [], []
+    stores = range(chance.randint(1, 3))
+    for n in stores:
+        opening, putting, getting = (part.format(n=n) for part in chance.choice(list(STORES.values())))
+        kind, two = chance.choice(list(SOURCES)), f"{n + 2} - {n}"
+        app += [opening, f"def put{n}(value):\n    {putting}", f"def get{n}():\n    return {getting}"]
+        app += [SOURCES[kind].format(n=n, two=two), f"def act{n}():\n    put{n}(source{n}())"]
+        app += [f"def is_sound{n}():\n    strict{n} = True\n    return not strict{n} or get{n}() <= 2"]
+        app += [f"def risk{n}(divisor):\n    result{n} = 1 / divisor"]
+        late += [f"VALUE{n} = {two}"] * (kind == "lazy import")
+        path, trying = (
+            "late.py" if kind == "lazy import" else "app.py",
+            f"try:\n        result{n} = 1 / divisor\n",
+        )
+        changes += [
+            (path, two, "3"),
+            (path, two, "1"),
+            (path, two, ("3", chance.choice(["1", "2"]))),
+            (f"put{n}(source{n}())", ("pass", f"put{n}(source{n}() + 0)")),
+            (
+                f"strict{n} = True",
+                chance.choice([f"strict{n} = False", (f"strict{n} = False", f"strict{n} = 1")]),
+            ),
+            (
+                f"result{n} = 1 / divisor",
+                tuple(f"{trying}    except Exception:\n        {end}" for end in ("pass", "raise")),
+            ),
+        ]
+    modules = [[TEST_HEAD], [TEST_HEAD]]
+    calls = list(_calls(chance, stores))
+    for t, call in enumerate(calls):
+        modules[2 * t // len(calls)].append(chance.choice(list(CALLERS.values())).format(t=t, call=call))
+    options = chance.choice(OPTIONS) if chance.random() < 0.25 else ""
+    files = {"app.py": app, "late.py": late, "test_a.py": modules[0], "test_b.py": modules[1]}
+    files["pytest.ini"] = [f"[pytest]\npythonpath = .\naddopts = {options}"]
+    texts = {path: "\n".join(parts) + "\n" for path, parts in files.items()}
+    return Project(texts, chance.sample(changes, mutants), is_slow=chance.random() < 0.7)
+
+
+def _calls(chance, stores):
+    """Each passes in this order. Some pass only in it."""
+    held = dict.fromkeys(stores, 0)
+    for _ in range(chance.randint(4, 10)):
+        n = chance.choice(stores)
+        choices = {
+            f"app.act{n}()": 6,
+            f"app.put{n}(0)": 1,
+            f"app.source{n}()": 2,
+            f"assert app.is_sound{n}()": 4,
+            f"assert app.get{n}() == {held[n]}": 2,
+            f"assert app.get{n}() <= 2": 2,
+            f"assert app.source{n}() <= 2 + app.get{n}()": 2,
+            f"app.risk{n}(1)": 1,
+            f"pytest.raises(ZeroDivisionError, app.risk{n}, 0)": 1,
+            "assert 'pass' not in open('app.py').read()": 0.5,
+        }
+        (call,) = chance.choices(list(choices), list(choices.values()))
+        held[n] = 2 if ".act" in call else 0 if ".put" in call else held[n]
+        yield call
