@@ -27,13 +27,7 @@ SUBJECTS = {
     "schedule": Subject("schedule==1.2.2", "schedule", "test_schedule.py"),
     "inflection": Subject("inflection==0.6.1", "inflection", "test_inflection.py"),
     "cachetools": Subject("cachetools==8.0.5", "src", "tests"),
-    # One of its tests reads the installed package's version.
-    "python-backoff": Subject(
-        "python-backoff==3.0.0",
-        "backoff",
-        "tests",
-        ("python-backoff==3.0.0", "pytest-asyncio==1.2.0", "dirty-equals", "requests", "responses"),
-    ),
+    "humanize": Subject("humanize==4.13.0", "src", "tests", ("freezegun",)),
 }
 
 

@@ -1,5 +1,6 @@
 """What the benchmarks share: timing a whole process, environments, and sdists."""
 
+import itertools
 import json
 import os
 import shutil
@@ -24,12 +25,14 @@ class Measured(NamedTuple):
     # None where it did not finish in time.
     status: int | None
     output: str
+    # The most that all of its processes took together, with shared pages counted once. Only if asked for.
+    total_megabytes: float = 0.0
 
 
-def measure(command, folder, environment=None, limit=1800):
+def measure(command, folder, environment=None, limit=1800, *, with_total=False):
     variables = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
     log = Path(folder).with_name("benchmark.log")
-    began, largest = time.perf_counter(), 0
+    began, largest, total, looks = time.perf_counter(), 0, 0, itertools.count()
     with open(log, "wb") as output:
         process = subprocess.Popen(
             command, cwd=folder, env=variables | (environment or {}), stdout=output, stderr=output
@@ -40,12 +43,15 @@ def measure(command, folder, environment=None, limit=1800):
             break
         except subprocess.TimeoutExpired:
             largest = max([largest, *map(_resident, _family(process.pid))])
+            if with_total and next(looks) % 12 == 0:  # it is slow to read
+                total = max(total, sum(map(_proportional, _family(process.pid))))
     else:
         status = None
         for each in _family(process.pid):
             with suppress(psutil.Error):
                 each.kill()
-    return Measured(time.perf_counter() - began, largest / 1e6, status, log.read_text(errors="replace"))
+    seconds = time.perf_counter() - began
+    return Measured(seconds, largest / 1e6, status, log.read_text(errors="replace"), total / 1e6)
 
 
 def _family(pid):
@@ -58,6 +64,12 @@ def _family(pid):
 def _resident(process):
     with suppress(psutil.Error):
         return process.memory_info().rss
+    return 0
+
+
+def _proportional(process):
+    with suppress(psutil.Error):
+        return process.memory_full_info().pss
     return 0
 
 
@@ -88,7 +100,11 @@ def committed_sample(project):
     """A copy of the sample, as a repository with one commit."""
     ignored = shutil.ignore_patterns("node_modules", ".redproof")
     shutil.copytree(REPOSITORY / "sample_project", project, ignore=ignored)
+    return committed(project)
+
+
+def committed(project):
     git = ["git", "-C", project, "-c", "user.name=Benchmark", "-c", "user.email=benchmark@example.invalid"]
-    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Sample"]):
+    for command in (["init", "-q"], ["add", "."], ["commit", "-qm", "Start"]):
         subprocess.run([*git, *command], check=True)
     return project

@@ -148,3 +148,19 @@ def test_a_token_that_expires_at_a_checkpoint_earns_no_guard(tmp_path):
             assert began < expiry
     """
     assert verdicts(tmp_path, APP | {"test_app.py": tests}, *[GROW] * 8, jobs=1) == ["missed"] * 8
+
+
+@pytest.mark.parametrize("holding", ["None", "socket.socket()"], ids=["forkable", "unforkable"])
+def test_a_fixture_that_holds_something_shared_is_always_torn_down(tmp_path, holding):
+    tests = f"""
+        import app, os, pytest, socket, time
+        @pytest.fixture(scope="session")
+        def schema():
+            os.mkdir({str(tmp_path / "schema")!r})
+            time.sleep(0.05)
+            yield {holding}
+            os.rmdir({str(tmp_path / "schema")!r})
+        def test_size(schema): assert app.size() == 3
+    """
+    assert verdicts(tmp_path / "p", APP | {"test_app.py": tests}, GROW, SAME) == ["caught", "missed"]
+    assert not (tmp_path / "schema").exists()

@@ -8,7 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from engine.trying import audit, verdicts
+from engine.trying import audit, environment_with, verdicts
+from redproof.execute.plan import Rung
 from redproof.model.errors import UsageError
 from support import write_project
 
@@ -138,7 +139,6 @@ DJANGO = {
 @pytest.mark.parametrize(("version", "oldest"), [("3.10", True), ("3.12", False), ("3.13", False)])
 def test_other_pythons_with_django_anyio_and_random_order(tmp_path, monkeypatch, version, oldest):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
-    uv = Path(sys.executable).with_name("uv")
     packages = [
         "pytest==7.0.1" if oldest else "pytest",
         "django",
@@ -146,9 +146,7 @@ def test_other_pythons_with_django_anyio_and_random_order(tmp_path, monkeypatch,
         "anyio",
         "pytest-randomly",
     ]
-    subprocess.run([uv, "venv", "--quiet", "--python", version, tmp_path / "env"], check=True)
-    subprocess.run([uv, "pip", "install", "--quiet", "--python", tmp_path / "env", *packages], check=True)
-    python = str(tmp_path / "env")
+    python = environment_with(tmp_path / "env", version, *packages)
     assert both_verdicts(tmp_path / "django", DJANGO, "shop/core.py", python=python)
     plain = {"shop/core.py": CORE + "LIMIT = 1", "test_core.py": TEST}
     request = {"python": python, "use_cache": True, "test_args": ("-p", "no:randomly", "-p", "no:django")}
@@ -157,3 +155,40 @@ def test_other_pythons_with_django_anyio_and_random_order(tmp_path, monkeypatch,
     assert verdicts(tmp_path / "plain", stricter, ("shop/core.py", "LIMIT = 1", "1 / 0"), **request) == [
         "caught"
     ]
+
+
+ASYNC_SERVICE = {
+    "app.py": """
+        import aiosqlite
+        from starlette.applications import Starlette
+        from starlette.responses import JSONResponse
+        from starlette.routing import Route
+        async def size(request):
+            async with aiosqlite.connect(":memory:") as database:
+                return JSONResponse((await database.execute_fetchall("SELECT 3"))[0][0])
+        def health(request):
+            return JSONResponse("up")
+        api = Starlette(routes=[Route("/size", size), Route("/health", health)])
+    """,
+    "test_app.py": """
+        import app, pytest
+        from starlette.testclient import TestClient
+        @pytest.fixture(scope="session")
+        def client():
+            with TestClient(app.api) as client:
+                yield client
+        def test_size(client): assert client.get("/size").json() == 3
+        def test_health(client): assert client.get("/health").is_success
+    """,
+}
+
+
+@pytest.mark.external
+def test_an_async_service_with_helper_threads_keeps_its_warm_forks(tmp_path, trials):
+    python = environment_with(tmp_path / "env", sys.executable, "pytest", "starlette", "httpx", "aiosqlite")
+    results = audit(tmp_path / "p", ASYNC_SERVICE, ("SELECT 3", "SELECT 4"), ('"up"', '"on"'), python=python)
+    assert [(mutant.verdict, mutant.green) for mutant in results.mutants] == [
+        ("caught", ()),
+        ("missed", ("test_app.py::test_health",)),
+    ]
+    assert {trial.rung for trial in trials} == {Rung.WARM}

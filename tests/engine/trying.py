@@ -15,7 +15,7 @@ from redproof.pipeline.request import Request, open_project
 from redproof.project.sources import decode, edited
 from support import write_project
 
-# The interpreter of the projects. CI also tries one that has `sys.monitoring`, and the oldest.
+# The interpreter of the projects. CI also tries the oldest and the newest.
 PYTHON = os.environ.get("PYTHON_UNDER_TEST", sys.executable)
 # Enough bystanders that skipping tests is worth it.
 PADDING = "\n".join(f"def test_padding_{number}(): pass" for number in range(3)) + "\n"
@@ -91,6 +91,14 @@ def is_red_in_plain_pytest(root, mutant):
             subprocess.run(command, cwd=copy, env=environment, capture_output=True, timeout=60).returncode
             != 0
         )
+
+
+def environment_with(folder, python, *packages):
+    """A new virtual environment. `python` is a version or a path."""
+    uv = Path(sys.executable).with_name("uv")
+    subprocess.run([uv, "venv", "--quiet", "--python", python, folder], check=True)
+    subprocess.run([uv, "pip", "install", "--quiet", "--python", folder, *packages], check=True)
+    return str(folder)
 
 
 def processes_in(folder):

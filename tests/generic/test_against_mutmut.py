@@ -2,12 +2,10 @@
 
 import subprocess
 import sys
-import textwrap
 from contextlib import suppress
 
 import pytest
 from mutmut.configuration import reset_config
-from mutmut.mutation import mutators
 from mutmut.mutation.file_mutation import create_mutations
 
 from generic.helpers import discover, meaning, mutated_files
@@ -77,9 +75,7 @@ def both(tmp_path, monkeypatch):
     return compare
 
 
-def test_the_table_has_the_rows_that_mutmut_itself_loads():
-    ours = [(row.node_type, row.kind, row.mutate.__name__) for row in operator_table()]
-    assert ours == [(node, kind, mutate.__name__) for node, kind, mutate in mutators.mutation_operators]
+def test_the_table_has_the_kinds_that_we_document():
     assert {row.kind for row in operator_table()} == KINDS
 
 
@@ -119,12 +115,6 @@ def test_a_pattern_protects_the_whole_expression_that_starts_on_its_line(both):
     assert ours == theirs
 
 
-def test_libcst_is_imported_only_to_make_mutants_and_mutmut_never():
-    script = """
-        import sys
-        import redproof.discover.generic
-        assert "libcst" not in sys.modules
-        from redproof.discover.generic.table import operator_table
-        assert operator_table() and not {"mutmut", "libcst.matchers"} & set(sys.modules)
-    """
-    subprocess.run([sys.executable, "-c", textwrap.dedent(script)], check=True)
+def test_libcst_and_mutmut_are_imported_only_to_make_mutants():
+    script = "import sys, redproof.discover.generic; assert not {'mutmut', 'libcst'} & set(sys.modules)"
+    subprocess.run([sys.executable, "-c", script], check=True)

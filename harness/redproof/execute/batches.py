@@ -147,8 +147,8 @@ def _unmasking(claims: tuple[Claim, ...], places: Mapping[str, int]) -> Iterator
     half = len(claims) // 2
     for own, other in ((claims[:half], claims[half:]), (claims[half:], claims[:half])) if half else ():
         first = min((places[test] for claim in own for test in claim.plan.acting), default=len(places))
-        if later := {test for claim in other for test in _own_tests(claim) if places[test] > first}:
-            tests = later.union(*map(_own_tests, own))
+        if later := {test for claim in other for test in _own_tests(claim) if places.get(test, 0) > first}:
+            tests = later.union(*map(_own_tests, own)) & places.keys()
             yield Confirmation(own, tuple(sorted(tests, key=places.__getitem__)))
         yield from _unmasking(own, places)
 

@@ -41,6 +41,7 @@ _NUMBERS = {
     "connect": (42, 203),
     "bind": (49, 200),
     "execve": (59, 221),
+    "setsid": (112, 157),
     # These would get round the rest. Programs fall back on the plain calls, as on an older kernel.
     "openat2": (437, 437),
     "io_uring_setup": (425, 425),

@@ -72,14 +72,14 @@ def _serve(listener: int, policy: Policy) -> None:
     calls = seccomp.calls(listener)
     seccomp.answer(listener, next(calls), allowed=True)  # the command's own start
     for call in calls:
-        policy.begin()
         try:
+            policy.begin()
             with closing(Caller(call)) as caller:
                 allowed = caller.is_allowed(policy)
         except PermissionError:
             allowed = policy.may_use_hidden(call.name)
-        except (OSError, ValueError, OverflowError, struct.error):  # it is gone, or the call is malformed
-            allowed = True
+        except Exception:  # it is gone, or the call is malformed
+            allowed = False
         with suppress(OSError):
             seccomp.answer(listener, call, allowed=allowed)
 

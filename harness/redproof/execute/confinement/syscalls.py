@@ -66,6 +66,9 @@ class Caller:
             if lexists(self._path(None, 0)):  # a search of PATH tries many
                 policy.spawning(self._command())
             return True
+        if name == "setsid":  # a daemon, which outlives its process group
+            policy.spawning([name])
+            return True
         if name in _MAY_FOLLOW:
             follows = not self._arguments[_MAY_FOLLOW[name]] & _NO_FOLLOW
             return self._may_change(policy, 0, 1, "target" if follows else "entry")

@@ -13,7 +13,7 @@ import msgspec
 from redproof.execute.runners.command.launcher import Launcher, kill
 from redproof.execute.runners.command.monitor import Monitor, Usual
 from redproof.execute.runners.command.transcript import Transcript
-from redproof.execute.runners.pytest.probe.messages import Advance, Brief, Order, Ready, Reply, SetUp
+from redproof.execute.runners.pytest.probe.messages import Advance, Brief, Order, Ready, Reply, Retire, SetUp
 from redproof.execute.sandbox.files import Snapshot
 from redproof.execute.sandbox.site import PACKAGE
 from redproof.execute.watchdog import POLL_SECONDS
@@ -108,7 +108,9 @@ class Checkpoints:
             theirs.close()
             reply = start.hear(lambda: None)
             start.pid = reply.pid if isinstance(reply, Ready) else 0
-        return self._kept(start, is_usable=bool(start.pid))
+        if not start.pid:
+            self._give_up(start)
+        return self._alive.get(_START)
 
     def _advance(self, parent: Checkpoint, order: Advance, usual: Usual | None) -> Checkpoint | None:
         sandbox, (ours, theirs) = self._sandbox, socket.socketpair()
@@ -124,15 +126,24 @@ class Checkpoints:
                 self.discard(parent)
                 return None
             theirs.close()
-            reply = new.hear(lambda: kill(transcript.pid) if monitor.has_just_hung() else None)
-            new.pid = reply.pid if isinstance(reply, Ready) else 0
-        if isinstance(order, SetUp) and order.fixtures is None and isinstance(reply, Ready):
+
+            def watch() -> None:
+                if monitor.has_just_hung():
+                    kill(transcript.pid)
+
+            reply = new.hear(watch)
+            effects.catch_up()
+            # What it has done to anything shared, a fork cannot undo for the next. A log is only added to.
+            if not isinstance(reply, Ready) or any(each.kind != "append" for each in effects.shared):
+                new.ask(Retire(), watch)
+                sandbox.note_writes()
+                self._give_up(new)
+                return None
+            new.pid = reply.pid
+        if isinstance(order, SetUp) and order.fixtures is None:
             new.order = order._replace(fixtures=[(0, name) for name in reply.fixtures])
         new.files = sandbox.snapshot(order.name, parent.files)
-        # What it has done to anything shared, a fork cannot undo for the next. A log is only added to.
-        return self._kept(
-            new, is_usable=bool(new.pid) and all(each.kind == "append" for each in effects.shared)
-        )
+        return new
 
     def _briefed(self, checkpoint: Checkpoint | None, names: list[str] | None) -> Checkpoint | None:
         if checkpoint and names and not checkpoint.is_briefed:
@@ -142,12 +153,9 @@ class Checkpoints:
             checkpoint.is_briefed = True
         return checkpoint
 
-    def _kept(self, checkpoint: Checkpoint, *, is_usable: bool) -> Checkpoint | None:
-        if is_usable:
-            return checkpoint
+    def _give_up(self, checkpoint: Checkpoint) -> None:
         self._unusable.append(checkpoint.order)
         self.discard(checkpoint)
-        return None
 
     def _pids(self) -> set[int]:
         return {each.pid for each in self._alive.values()} | ({self._process.pid} if self._process else set())

@@ -71,24 +71,24 @@ class Loop:
             raise session.Interrupted("errors during collection")
         is_warm = isinstance(order, Collect)
         if is_warm and server.names and not arrange():
-            os._exit(1)
+            return True
         while isinstance(order, Collect | SetUp):
-            if isinstance(order, SetUp):
-                _set_up(session, order)
+            if isinstance(order, SetUp) and not _set_up(session, order):
+                return True
             order = server.pause(arrange)
         if not isinstance(order, Execute):  # the import that it was to pause at never came
-            os._exit(1)
+            return True
         is_as_surveyed = is_warm or _put_in_order(session.items, server.names or [])
         Execution(session, order, server, self._events, self._recorder, caller).run(is_as_surveyed)
         return True
 
     def _fail_to_collect(self, failure: Failed) -> None:
         self._events.write(failure)
-        if not isinstance(self.order, Execute) or (self.order.patience == 0 and not self.order.tears_down):
+        if isinstance(self.order, Execute) and self.order.patience == 0 and not self.order.tears_down:
             os._exit(1)
 
 
-def _set_up(session: Any, order: SetUp) -> None:
+def _set_up(session: Any, order: SetUp) -> bool:
     """Any error, as from a pytest that has changed its private names, only loses the checkpoint."""
     try:
         for place, name in _likely_fixtures(session.items[0]) if order.fixtures is None else order.fixtures:
@@ -97,7 +97,8 @@ def _set_up(session: Any, order: SetUp) -> None:
             item._request.getfixturevalue(name)
             item._initrequest()
     except BaseException:
-        os._exit(1)
+        return False
+    return True
 
 
 def _likely_fixtures(item: Any) -> list[tuple[int, str]]:

@@ -33,6 +33,10 @@ class Brief(NamedTuple):
     names: list[str]
 
 
+class Retire(NamedTuple):
+    """The checkpoint is of no use. It ends as pytest does, so that its fixtures give back what they hold."""
+
+
 class Execute(NamedTuple):
     changes: list[Change]
     # In this order; None for all. `last` is the place of the last one that is needed.
@@ -62,5 +66,5 @@ class Declined(NamedTuple):
 
 
 Advance = Collect | PauseAtImport | SetUp
-Order = Advance | Brief | Execute
+Order = Advance | Brief | Retire | Execute
 Reply = Ready | Exited | Declined

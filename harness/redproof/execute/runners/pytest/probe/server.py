@@ -8,12 +8,14 @@ import traceback
 from collections.abc import Callable
 from contextlib import suppress
 
+import pytest
+
 from ...command.plugin.databases import Databases
 from ...command.plugin.events import EventWriter
 from ...command.plugin.messages import Began
 from .channel import Channel
 from .forking import Forking
-from .messages import Advance, Brief, Declined, Execute, Exited, Ready
+from .messages import Advance, Brief, Declined, Execute, Exited, Ready, Retire
 from .swap import Swapper, Swaps, apply
 
 
@@ -41,12 +43,15 @@ class Server:
         """Returns only in a fork, with its order. `on_brief` says whether the survey's names fit."""
         self._databases.disconnect()
         gc.collect(1)
-        if not self._forking.pause():
-            os._exit(1)
-        self._channel.send(Ready(os.getpid(), tuple(self.fixtures)))
+        is_forkable = self._forking.pause()
+        self._channel.send(
+            Ready(os.getpid(), tuple(self.fixtures)) if is_forkable else Declined(is_spoilt=True)
+        )
         swapper = None
         while order := self._channel.receive():
-            if isinstance(order, Brief):
+            if isinstance(order, Retire):
+                pytest.exit("retired", 0)
+            elif isinstance(order, Brief):
                 self.names = order.names
                 self._channel.send(Ready(os.getpid()) if on_brief() else Declined(is_spoilt=True))
             elif not self._forking.put_files_back():
@@ -90,7 +95,7 @@ class Server:
         return is_fork
 
     def _enter(self, owner: str) -> None:
-        os.setsid()
+        os.setpgid(0, 0)
         self._forking.enter_fork()
         self._events.write(Began(os.getpid()))
         try:
