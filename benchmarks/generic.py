@@ -9,9 +9,9 @@ import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
-from measuring import REPOSITORY, environment_with, judged_in, measure, unpack_sdist
+from measuring import REDPROOF, environment_with, judged_in, measure, unpack_sdist
 
-TOOLS = ("mutmut==3.10.0", "irradiate", str(REPOSITORY))
+TOOLS = ("mutmut==3.10.0", "irradiate")
 # mutmut's exit codes for a mutant that it did not run.
 NOT_RUN = (None, 5, 33, 34)
 
@@ -32,7 +32,7 @@ SUBJECTS = {
 
 
 def redproof(programs, subject, project, run):
-    measured = run([programs / "redproof", "run", "--class", "generic", "--jobs", "2"])
+    measured = run([REDPROOF, "run", "--class", "generic", "--jobs", "2", "--python", programs / "python"])
     judged = judged_in(project / "reports/redproof")
     return measured, sum(mutant["verdict"] != "unreached" for mutant in judged)
 

@@ -97,7 +97,7 @@ def test_the_estimate_comes_before_the_first_mutant_and_falls_to_nothing(tmp_pat
     listener, changes = Listener(), [("return 1", ("return 2", "return 3"))] * 4
     audit(tmp_path, {"app.py": APP, "test_app.py": tests}, *changes, progress=listener)
     assert len(listener.estimates) == 5
-    assert listener.estimates[0] >= 0.4
+    assert listener.estimates[0] >= 0.2
     assert listener.estimates[-1] == pytest.approx(0, abs=0.01)
 
 

@@ -6,7 +6,6 @@ from itertools import chain
 
 from redproof.execute.checks import Checks
 from redproof.execute.confinement.effects import shared_among
-from redproof.execute.estimate import Estimate
 from redproof.execute.examiner import Examiner
 from redproof.execute.flakiness import Flakiness
 from redproof.execute.guesses import Guesses
@@ -40,7 +39,7 @@ class Engine:
         self.guesses = Guesses(lambda test: suite.seconds.get(test, 0.0))
         self._workspace = workspace
         self._full_matrix = full_matrix
-        self._estimates: list[Estimate] = []
+        self._schedulers: list[Scheduler] = []
         self._surveyor = workspace.in_background(self._survey, self.pool.take_new())
 
     def prepare(self, mutants: Sequence[Mutant]) -> None:
@@ -68,7 +67,7 @@ class Engine:
 
     @property
     def seconds_left(self) -> float:
-        return sum(estimate.seconds_left for estimate in self._estimates)
+        return sum(scheduler.estimate.seconds_left for scheduler in self._schedulers)
 
     def examine(self, mutants: Sequence[Mutant], gated: Set[str] = frozenset()) -> Iterator[Settled]:
         examiner = self._examiner()
@@ -109,17 +108,17 @@ class Engine:
 
     def _settle(self, plans: Mapping[Mutant, Plan], gated: Set[str]) -> Iterator[Settled]:
         """Generic mutants are many, and the defects do not wait for them."""
-        seconds = self.suite.seconds
-        workers = 1 if self.reason_for_turns else self.pool.jobs
-        rounds = [
-            {each: plans[each] for each in plans if (each.defect == GENERIC) == last}
-            for last in (False, True)
+        workers, examiner = 1 if self.reason_for_turns else self.pool.jobs, self._examiner()
+        self._schedulers = [
+            Scheduler(self.pool, examiner, own, self.suite.seconds, gated, workers)
+            for is_generic in (False, True)
+            if (
+                own := {
+                    mutant: plan for mutant, plan in plans.items() if (mutant.defect == GENERIC) == is_generic
+                }
+            )
         ]
-        self._estimates = [Estimate(each, sum(seconds.values()), workers) for each in rounds]
-        return chain.from_iterable(
-            Scheduler(self.pool, self._examiner(), self._flakiness, each, seconds, gated, estimate).settle()
-            for each, estimate in zip(rounds, self._estimates, strict=True)
-        )
+        return chain.from_iterable(scheduler.settle() for scheduler in self._schedulers)
 
     def _examiner(self) -> Examiner:
         patience = max(_PATIENCE_SECONDS, _PATIENCE_SHARE * sum(self.suite.seconds.values()))

@@ -1,5 +1,6 @@
 """How long the rest of a run will take: the plans' figures, corrected by how the run has gone so far."""
 
+import threading
 import time
 from collections.abc import Hashable, Mapping
 
@@ -7,61 +8,71 @@ from redproof.execute.plan import Extent, Plan
 from redproof.model import Mutant
 
 # What a run costs beyond its tests.
-_RUN_SECONDS = 0.01
+_RUN_SECONDS = 0.02
 # A short run that stays green is made again about this often, to confirm it.
 _CONFIRMING_FACTOR = 3
+# The plans count for as much as this share of the work does once it is done.
+_TRUST = 0.2
 
 
 class Estimate:
+    """All figures but its answer are seconds of one worker, as the plans have them."""
+
     def __init__(self, plans: Mapping[Mutant, Plan], suite_seconds: float, workers: int) -> None:
         self._workers = workers
+        self._plans = {mutant: plan for mutant, plan in plans.items() if plan.attempts}
+        self._lock = threading.Lock()
         self._began: float | None = None
-        partial = {mutant: plan for mutant, plan in plans.items() if plan.attempts}
-        # The usual seconds of each task that is known of, and of what follows if a mutant's tests stay green.
-        self._tasks: dict[Hashable, float] = {
-            mutant: plan.attempts[0].seconds for mutant, plan in partial.items()
-        }
-        self._sequels = {mutant: _sequel(plan) for mutant, plan in partial.items()}
-        self._follows = (
-            2 * suite_seconds * any(plan.attempts[0].extent is Extent.SHORT for plan in partial.values())
-        )
-        self._left = sum(self._tasks.values()) + _RUN_SECONDS * len(self._tasks)
-        self._may_follow = sum(self._sequels.values())
+        # The first attempts still to come, what would follow if they all stayed green, and what is sure to.
+        self._first = sum(map(_first_seconds, self._plans.values()))
+        self._possible = sum(map(_sequel_seconds, self._plans.values()))
+        self._sure: dict[Hashable, float] = {}
+        if any(plan.attempts[0].extent is Extent.SHORT for plan in self._plans.values()):
+            self._sure["confirming"] = suite_seconds
         self._done, self._tried, self._green = 0.0, 2, 1
 
     @property
     def seconds_left(self) -> float:
-        usual = (self._left + self._follows + self._may_follow * self._green / self._tried) / self._workers
-        # The plans are trusted until a fair part of them has been done.
-        trust = 0.1 * usual + _RUN_SECONDS
-        spent = time.monotonic() - self._began if self._began else 0.0
-        return max(0.0, usual * (spent + trust) / (self._done / self._workers + trust))
+        with self._lock:
+            left = self._first + sum(self._sure.values()) + self._possible * self._green / self._tried
+            longest = max(self._sure.values(), default=0.0)
+        trusted = _TRUST * (left + self._done) + _RUN_SECONDS
+        spent = (time.monotonic() - self._began) * self._workers if self._began else 0.0
+        # What has been spent beyond the work that is done may well be on work that is under way.
+        under_way = min(max(0.0, spent - self._done), 0.9 * left, self._workers * longest)
+        pace = (spent - under_way + trusted) / (self._done + trusted)
+        return max(0.0, (left - under_way) * pace / self._workers)
 
     def begin(self) -> None:
         self._began = time.monotonic()
 
-    def tried(self, mutant: Mutant, *, is_settled: bool) -> None:
-        self.finished(mutant)
-        sequel = self._sequels.pop(mutant)
-        self._may_follow -= sequel
-        self._follows += 0 if is_settled else sequel
-        self._tried += 1
-        self._green += not is_settled
+    def tried(self, mutant: Mutant, *, is_green: bool) -> None:
+        plan = self._plans[mutant]
+        with self._lock:
+            self._first -= _first_seconds(plan)
+            self._done += _first_seconds(plan)
+            self._possible -= _sequel_seconds(plan)
+            self._tried += 1
+            if is_green:
+                self._green += 1
+                self._sure[mutant] = _sequel_seconds(plan)
 
     def expect(self, tasks: Mapping[Hashable, float]) -> None:
         """These are all that is left."""
-        self._tasks = dict(tasks)
-        self._left = sum(tasks.values()) + _RUN_SECONDS * len(tasks)
-        self._follows = self._may_follow = 0.0
+        with self._lock:
+            self._sure = {task: seconds + _RUN_SECONDS for task, seconds in tasks.items()}
 
     def finished(self, task: Hashable) -> None:
-        seconds = self._tasks.pop(task, 0.0) + _RUN_SECONDS
-        self._left -= seconds
-        self._done += seconds
+        with self._lock:
+            self._done += self._sure.pop(task, 0.0)
 
 
-def _sequel(plan: Plan) -> float:
+def _first_seconds(plan: Plan) -> float:
+    return sum(attempt.seconds + _RUN_SECONDS for attempt in plan.partial_attempts)
+
+
+def _sequel_seconds(plan: Plan) -> float:
     first = plan.attempts[0]
-    if first.extent is Extent.GUESS:
-        return plan.attempts[1].seconds
-    return _CONFIRMING_FACTOR * first.seconds if first.extent is Extent.SHORT else 0.0
+    if first.extent in (Extent.SHORT, Extent.READERS):
+        return _CONFIRMING_FACTOR * first.seconds * (first.extent is Extent.SHORT)
+    return plan.whole_attempts[0].seconds + _RUN_SECONDS

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from msgspec.structs import replace
 
+from redproof.execute.batches import Claim, Confirmation
 from redproof.execute.flakiness import Flakiness
 from redproof.execute.guesses import Guesses
 from redproof.execute.plan import Attempt, Extent, Plan, Rung
@@ -12,6 +13,7 @@ from redproof.model import GENERIC, Failure, Mutant
 from redproof.model.evidence import Evidence, is_echoed
 
 _GREEN_LISTED_FOR_GENERIC = 10
+_LEAST_BUDGET = 0.02
 
 
 class Examiner:
@@ -39,6 +41,7 @@ class Examiner:
                 edits=mutant.edits,
                 tests=self._guesses.ordered(mutant, attempt) if is_hurried else attempt.tests,
                 patience=0 if self.needs_one_red(mutant) else self._patience,
+                budget=attempt.seconds + _LEAST_BUDGET if is_guess else None,
                 disregarded=frozenset(self._flakiness.flaky),
             )
             evidence = self._try(runner, trial, plan, attempt)
@@ -55,6 +58,9 @@ class Examiner:
                 self._guesses.learn(mutant, evidence)
                 return evidence
         return None
+
+    def doubted_by(self, runner: Runner, confirmation: Confirmation) -> tuple[Claim, ...]:
+        return confirmation.doubted(self._run(runner, confirmation.trial), self._flakiness.flaky)
 
     def _may_have_stopped_short(self, evidence: Evidence) -> bool:
         """It stopped at a red that proved to be no guard, and a later test may be one."""
@@ -133,7 +139,7 @@ def _recheck(trial: Trial, tests: frozenset[str]) -> Trial:
     """Runs these tests again: in their place in the whole suite, or else with no other."""
     if trial.tests is not None and tests.issubset(trial.tests):
         trial = replace(trial, tests=tuple(test for test in trial.tests if test in tests))
-    return replace(trial, until=tests, patience=None)
+    return replace(trial, until=tests, patience=None, budget=None)
 
 
 def _green(mutant: Mutant, run: Run, reaching: tuple[str, ...]) -> tuple[str, ...]:

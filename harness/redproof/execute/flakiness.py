@@ -17,7 +17,7 @@ _ENOUGH_PASSES = 16
 _RERUNS_IN_DOUBT = 8
 # Beyond once by each worker, reruns get these seconds and this share of the run's time.
 _RERUN_SECONDS = 0.25
-_RERUN_SHARE = 0.03
+_RERUN_SHARE = 0.01
 
 
 class Flakiness:

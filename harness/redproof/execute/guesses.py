@@ -37,7 +37,8 @@ class Guesses:
         chosen: list[str] = []
         seconds = 0.0
         for test in ordered:
-            if chosen and (seconds := seconds + self._seconds_of(test)) > attempt.seconds:
+            seconds += self._seconds_of(test)
+            if len(chosen) >= _TRIED_FIRST and seconds > attempt.seconds:
                 break
             chosen.append(test)
         return tuple(chosen)

@@ -44,3 +44,11 @@ class Plan(Record, frozen=True, kw_only=True):
     acting: frozenset[str] = frozenset()
     # Mutants that are next to each other in this order share the most set-up.
     rank: tuple[str, int] = ("", 0)
+
+    @property
+    def partial_attempts(self) -> list[Attempt]:
+        return [each for each in self.attempts if each.extent is not Extent.WHOLE]
+
+    @property
+    def whole_attempts(self) -> list[Attempt]:
+        return [each for each in self.attempts if each.extent is Extent.WHOLE]

@@ -1,4 +1,4 @@
-"""Sees mutants through their plans: first every partial attempt, and then the runs of the whole suite."""
+"""Sees mutants through their plans: first all that is quick, and then the long runs of the whole suite."""
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence, Set
@@ -6,13 +6,16 @@ from collections.abc import Iterator, Mapping, Sequence, Set
 from redproof.execute.batches import Claim, Confirmation, confirmations
 from redproof.execute.estimate import Estimate
 from redproof.execute.examiner import Examiner, listed_green
-from redproof.execute.flakiness import Flakiness
-from redproof.execute.plan import Attempt, Extent, Plan
+from redproof.execute.plan import Extent, Plan
 from redproof.execute.pool import Pool, Worker
 from redproof.model import Mutant
 from redproof.model.evidence import Evidence
 
 Settled = tuple[Mutant, Evidence]
+# A mutant's own run of the whole suite, or one that confirms the short runs of several.
+_Task = Mutant | Confirmation
+# A whole run that takes longer waits until the confirmations are known, so that the workers end together.
+_LONG_SECONDS = 10
 _NO_ANSWER = Evidence(problem="no way of running the tests gave an answer")
 
 
@@ -21,101 +24,104 @@ class Scheduler:
         self,
         pool: Pool,
         examiner: Examiner,
-        flakiness: Flakiness,
         plans: Mapping[Mutant, Plan],
         seconds: Mapping[str, float],
         gated: Set[str],
-        estimate: Estimate,
+        workers: int,
     ) -> None:
+        """`seconds` has the usual time of every test, in order. `workers` can run at the same time."""
         self._pool = pool
         self._examiner = examiner
-        self._flakiness = flakiness
         self._plans = plans
         self._seconds = seconds
         self._gated = gated
-        self._estimate = estimate
+        self.estimate = Estimate(plans, sum(seconds.values()), workers)
         # How many runs each claim still waits for.
         self._awaited: Counter[Claim] = Counter()
 
     def settle(self) -> Iterator[Settled]:
-        self._estimate.begin()
-        partial: list[Mutant] = []
-        whole: list[Mutant] = []
-        claims: list[Claim] = []
+        self.estimate.begin()
         for mutant, plan in self._plans.items():
             if not plan.attempts:
                 yield mutant, Evidence(reached=bool(plan.reaching), green=listed_green(mutant, plan.reaching))
-            else:
-                (whole if plan.attempts[0].extent is Extent.WHOLE else partial).append(mutant)
-        for mutant, evidence in self._pool.map(self._examine_in_part, sorted(partial, key=self._priority)):
-            self._estimate.tried(mutant, is_settled=bool(evidence and evidence.red))
-            if not evidence:
-                whole.append(mutant)
-            elif self._needs_confirming(mutant, evidence):
-                claims.append(Claim(mutant, self._plans[mutant], evidence))
-            else:
-                yield mutant, evidence
-        yield from self._settle_in_whole([*confirmations(claims, self._seconds), *whole])
-
-    def _settle_in_whole(self, work: Sequence[Mutant | Confirmation]) -> Iterator[Settled]:
-        """A confirmation that fails gives way to smaller ones, and at last to the mutant's own whole run."""
-        self._awaited.update(
-            claim for each in work if isinstance(each, Confirmation) for claim in each.claims
+        long: list[Mutant] = []
+        claims: list[Claim] = []
+        unsettled = sorted(
+            (mutant for mutant, plan in self._plans.items() if plan.attempts), key=self._priority
         )
-        while work:
-            self._estimate.expect({each: self._usual_seconds(each) for each in work})
-            following: list[Mutant | Confirmation] = []
-            for task, result in self._pool.map(self._work_in_whole, sorted(work, key=self._priority)):
-                self._estimate.finished(task)
-                if isinstance(task, Mutant) and isinstance(result, Evidence):
-                    yield task, result
-                elif isinstance(task, Confirmation) and isinstance(result, tuple):
-                    following += self._after(task, result)
-                    for claim in task.claims:
-                        if self._awaited.get(claim) == 0:
-                            yield claim.mutant, claim.evidence
-            work = following
+        for mutant, result in self._pool.map(self._begin, unsettled):
+            if isinstance(result, Evidence):
+                yield mutant, result
+            elif result:
+                claims.append(result)
+            else:
+                long.append(mutant)
+        yield from self._settle_in_whole([*confirmations(claims, self._seconds), *long])
 
-    def _after(
-        self, confirmation: Confirmation, doubted: tuple[Claim, ...]
-    ) -> Sequence[Mutant | Confirmation]:
-        retries = confirmation.retries(doubted)
-        self._awaited.update(claim for each in retries for claim in each.claims if claim in self._awaited)
-        self._awaited.subtract(claim for claim in confirmation.claims if claim in self._awaited)
-        refuted = [claim for claim in doubted if claim in self._awaited] if not retries else []
-        for claim in refuted:
-            del self._awaited[claim]
-        return [*retries, *(claim.mutant for claim in refuted)]
+    def _begin(self, worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | Claim | None]:
+        """None where a long run must decide."""
+        plan = self._plans[mutant]
+        evidence = self._examiner.examine(worker.runner, mutant, plan, plan.partial_attempts)
+        self.estimate.tried(mutant, is_green=not (evidence and evidence.red))
+        if evidence:
+            return mutant, Claim(mutant, plan, evidence) if self._needs_confirming(
+                mutant, evidence
+            ) else evidence
+        return mutant, self._in_whole(worker, mutant) if plan.whole_attempts[
+            0
+        ].seconds < _LONG_SECONDS else None
 
     def _needs_confirming(self, mutant: Mutant, evidence: Evidence) -> bool:
         is_red_by_itself = self._examiner.needs_one_red(mutant) and bool(evidence.red or evidence.hang)
         is_only_read = self._plans[mutant].attempts[0].extent is Extent.READERS
         return not (is_red_by_itself or is_only_read or evidence.problem)
 
-    def _examine_in_part(self, worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | None]:
-        plan = self._plans[mutant]
-        return mutant, self._examiner.examine(worker.runner, mutant, plan, plan.attempts[:1])
+    def _settle_in_whole(self, tasks: Sequence[_Task]) -> Iterator[Settled]:
+        """A confirmation that fails gives way to smaller ones, and at last to the mutant's own whole run."""
+        self._awaited.update(
+            claim for each in tasks if isinstance(each, Confirmation) for claim in each.claims
+        )
+        while tasks:
+            self.estimate.expect({each: self._usual_seconds(each) for each in tasks})
+            following: list[_Task] = []
+            for task, result in self._pool.map(self._carry_out, sorted(tasks, key=self._priority)):
+                if isinstance(task, Mutant) and isinstance(result, Evidence):
+                    yield task, result
+                elif isinstance(task, Confirmation) and isinstance(result, tuple):
+                    following += self._after(task, doubted=result)
+                    confirmed = (claim for claim in task.claims if self._awaited.get(claim) == 0)
+                    yield from ((claim.mutant, claim.evidence) for claim in confirmed)
+            tasks = following
 
-    def _work_in_whole(
-        self, worker: Worker, task: Mutant | Confirmation
-    ) -> tuple[Mutant | Confirmation, Evidence | tuple[Claim, ...]]:
-        if isinstance(task, Confirmation):
-            run = worker.runner.run(task.trial)
-            self._flakiness.witness(run)
-            return task, task.doubted(run, self._flakiness.flaky)
-        attempts = self._whole_attempts(task)
-        return task, self._examiner.examine(worker.runner, task, self._plans[task], attempts) or _NO_ANSWER
-
-    def _whole_attempts(self, mutant: Mutant) -> list[Attempt]:
-        return [each for each in self._plans[mutant].attempts if each.extent is Extent.WHOLE]
-
-    def _usual_seconds(self, task: Mutant | Confirmation) -> float:
+    def _carry_out(self, worker: Worker, task: _Task) -> tuple[_Task, Evidence | tuple[Claim, ...]]:
         if isinstance(task, Mutant):
-            return self._whole_attempts(task)[0].seconds
+            return task, self._in_whole(worker, task)
+        doubted = self._examiner.doubted_by(worker.runner, task)
+        self.estimate.finished(task)
+        return task, doubted
+
+    def _in_whole(self, worker: Worker, mutant: Mutant) -> Evidence:
+        plan = self._plans[mutant]
+        evidence = self._examiner.examine(worker.runner, mutant, plan, plan.whole_attempts)
+        self.estimate.finished(mutant)
+        return evidence or _NO_ANSWER
+
+    def _after(self, confirmation: Confirmation, doubted: tuple[Claim, ...]) -> Sequence[_Task]:
+        retries = confirmation.retries(doubted)
+        self._awaited.update(claim for each in retries for claim in each.claims if claim in self._awaited)
+        self._awaited.subtract(claim for claim in confirmation.claims if claim in self._awaited)
+        refuted = [] if retries else [claim for claim in doubted if claim in self._awaited]
+        for claim in refuted:
+            del self._awaited[claim]
+        return [*retries, *(claim.mutant for claim in refuted)]
+
+    def _usual_seconds(self, task: _Task) -> float:
+        if isinstance(task, Mutant):
+            return self._plans[task].whole_attempts[0].seconds
         return sum(map(self._seconds.__getitem__, task.tests or self._seconds))
 
-    def _priority(self, task: Mutant | Confirmation) -> tuple[bool, bool, tuple[str, int]]:
-        """Gated classes first. Short confirmations go last, so that the workers end together."""
+    def _priority(self, task: _Task) -> tuple[bool, bool, tuple[str, int]]:
+        """Gated classes go first. Short confirmations go last, so that the workers end together."""
         if isinstance(task, Mutant):
             return False, task.defect not in self._gated, self._plans[task].rank
         is_gated = any(claim.mutant.defect in self._gated for claim in task.claims)

@@ -29,6 +29,8 @@ class Trial(Record, frozen=True, kw_only=True):
     until: frozenset[str] | None = None
     # The run may end at a red test once it has taken this many seconds.
     patience: float | None = None
+    # After this many seconds it may end at any test.
+    budget: float | None = None
     # Tests whose red is no reason to stop.
     disregarded: frozenset[str] = frozenset()
     asides: tuple[Aside, ...] = ()
@@ -39,7 +41,7 @@ class Run(Record, frozen=True, kw_only=True):
     passed: tuple[str, ...] = ()
     # It ended by itself, with every test run that it was asked for.
     complete: bool = True
-    # It ran out of patience at a red test.
+    # It ran out of patience or budget.
     stopped_early: bool = False
     hang: str = ""
     hung_test: str = ""

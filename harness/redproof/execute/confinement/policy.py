@@ -41,15 +41,17 @@ class Policy:
             self._logged: set[Effect] = set()
 
     def may_write(self, path: str, *, appending: bool = False) -> bool:
+        is_bytecode = f"{os.sep}__pycache__" in path
         if _is_within(path, self._around.sandbox):
-            self.note("private")
+            if not is_bytecode:
+                self.note("private")
             return True
         if path.startswith(_FREE_FOLDERS) or _is_device(path):
             return True
         is_the_users = _is_within(path, self._around.repository) and not any(
             _is_within(path, folder) for folder in self._around.tool_folders
         )
-        if f"{os.sep}__pycache__" in path:  # an importer takes a refusal for a read-only folder
+        if is_bytecode:  # an importer takes a refusal for a read-only folder
             return self._around.caches_bytecode and not is_the_users
         if is_the_users:
             return self.refuse(path)

@@ -24,6 +24,7 @@ from redproof.model import Failure
 
 COLLECTION = "collection"
 END = "the end of the run"
+_LARGEST_KEPT = 2**20
 _KINDS = {kind.__name__: kind for kind in (Began, Started, Skipped, Failed, Retried, Finished)}
 _DECODER = msgspec.json.Decoder(int | list[Any])
 
@@ -34,8 +35,10 @@ class Transcript:
     def __init__(self, file: Path, names: Sequence[str] = ()) -> None:
         self._file = file
         self._names = names
-        os.truncate(file, 0)
-        self.size = self.pid = 0
+        self.size, self.pid = file.stat().st_size, 0
+        if self.size > _LARGEST_KEPT:  # truncating is slow, so it is not done for each run
+            os.truncate(file, 0)
+            self.size = 0
         self.started: list[str] = []
         self.skipped: set[str] = set()
         self.failed: list[Failed] = []

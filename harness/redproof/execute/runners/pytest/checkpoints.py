@@ -64,15 +64,13 @@ class Checkpoints:
         self._process: subprocess.Popen[bytes] | None = None
         self._sandbox.residents = self._pids
 
-    def reach(
-        self, route: Sequence[Advance], names: list[str] | None, usual: Usual | None
-    ) -> Checkpoint | None:
-        """The last usable checkpoint of the route. `names` are the survey's, once it has ended."""
-        current = self._briefed(self._alive.get(_START) or self._start(), names)
+    def reach(self, route: Sequence[Advance], brief: Brief | None, usual: Usual | None) -> Checkpoint | None:
+        """The last usable checkpoint of the route. There is a `brief` once the survey has ended."""
+        current = self._briefed(self._alive.get(_START) or self._start(), brief)
         for order in route if current else ():
             known = self._alive.get(order.name)
             is_current = known and known.order == order and known.parent is current
-            further = self._briefed(known, names) if is_current else None
+            further = self._briefed(known, brief) if is_current else None
             if current and not further and order not in self._unusable:
                 further = self._advance(current, order, usual)
             if not further:
@@ -145,9 +143,9 @@ class Checkpoints:
         new.files = sandbox.snapshot(order.name, parent.files)
         return new
 
-    def _briefed(self, checkpoint: Checkpoint | None, names: list[str] | None) -> Checkpoint | None:
-        if checkpoint and names and not checkpoint.is_briefed:
-            if not isinstance(checkpoint.ask(Brief(names)), Ready):
+    def _briefed(self, checkpoint: Checkpoint | None, brief: Brief | None) -> Checkpoint | None:
+        if checkpoint and brief and not checkpoint.is_briefed:
+            if not isinstance(checkpoint.ask(brief), Ready):
                 self.discard(checkpoint)
                 return None
             checkpoint.is_briefed = True

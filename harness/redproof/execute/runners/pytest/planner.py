@@ -13,10 +13,11 @@ from redproof.model import Mutant
 # A short run must be confirmed later, so it pays only in a suite that takes this long.
 LEAST_SECONDS_FOR_SHORT_RUNS = 0.2
 # The most of the suite's time that it may take. Generic mutants are many, and batch badly.
-_SHORT_SHARE, GENERIC_SHARE = 0.5, 0.125
+_SHORT_SHARE, GENERIC_SHARE = 0.25, 0.125
 # A defect's short run may always take this long, since its guards are to be named.
 _SHORT_SECONDS = 5
-_GUESS_SHARE, _DEFECT_GUESS_SHARE = 0.25, 0.05
+# The share that a guess may take: a generic mutant's in a warm fork, and any other.
+_GUESS_SHARE, _WILD_GUESS_SHARE = 0.15, 0.03
 _WORD = re.compile(r"[A-Za-z_]\w+")
 
 
@@ -75,7 +76,7 @@ class Planner:
             likely, mutant.function.rpartition(".")[2], PurePosixPath(mutant.path).stem
         )
         tests += self._names(self._survey.all_tests & ~likely) if steps & 1 else ()
-        share = _GUESS_SHARE if needs_one_red else _DEFECT_GUESS_SHARE
+        share = _GUESS_SHARE if needs_one_red and whole.rung is Rung.WARM else _WILD_GUESS_SHARE
         return Attempt(whole.rung, Extent.GUESS, tests, share * suite_seconds)
 
     def _users_of(self, mutant: Mutant) -> int:

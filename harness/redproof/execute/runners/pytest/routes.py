@@ -11,6 +11,7 @@ COLLECTED = Collect("collected")
 FIRST_FIXTURES = SetUp("first", None)
 # A fixture that takes less is set up in each run.
 COSTLY_SECONDS = 0.03
+_MOST_OVERHEAD = 0.003
 
 
 class Router:
@@ -37,7 +38,9 @@ class Router:
     def warm_seconds(self) -> list[float]:
         """The usual time of each test. A fixture that is not set up ahead is spread over its users."""
         survey = self._survey
-        seconds = [step.seconds for step in survey.steps[1 : len(survey.names) + 1]]
+        traced = [step.seconds for step in survey.steps[1 : len(survey.names) + 1]]
+        overhead = min(*traced, _MOST_OVERHEAD) * 0.95  # of tracing and of pytest, which a warm run is spared
+        seconds = [each - overhead for each in traced]
         users: dict[int, list[int]] = {}
         for test in range(len(seconds)):
             for fixture in survey.fixtures_of(test):

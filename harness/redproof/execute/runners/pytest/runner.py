@@ -1,8 +1,10 @@
 """Runs trials for one worker: in a fork of a checkpoint, or by the project's own command."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from math import inf
+from time import monotonic
 
 from msgspec.structs import replace
 
@@ -14,11 +16,13 @@ from redproof.execute.runners.command.runner import run_command
 from redproof.execute.runners.command.transcript import END, Transcript
 from redproof.execute.runners.pytest.checkpoints import Checkpoint, Checkpoints
 from redproof.execute.runners.pytest.impact import Impacts
-from redproof.execute.runners.pytest.probe.messages import Advance, Declined, Execute, Exited
+from redproof.execute.runners.pytest.probe.messages import Advance, Brief, Declined, Execute, Exited
 from redproof.execute.runners.pytest.routes import COLLECTED, FIRST_FIXTURES, Router
 from redproof.execute.runners.pytest.survey import Survey
 from redproof.execute.suite import Run, Trial
 
+# A cold fork makes nearly everything anew, so its control stands for this long.
+_FRESH_SECONDS = 5
 _DECLINED = Run(declined=True, complete=False)
 
 
@@ -29,6 +33,7 @@ class Shortcuts:
     survey: Survey
     impacts: Impacts
     router: Router
+    brief: Brief
 
 
 @dataclass
@@ -50,6 +55,7 @@ class PytestRunner:
         self._sandbox = launcher.sandbox
         self._findings = findings
         self._on_idle = on_idle
+        self._passed_at: dict[Hashable, dict[str, float]] = {}
         self._checkpoints = Checkpoints(launcher, findings.unusable)
 
     def warm_up(self) -> None:
@@ -60,7 +66,18 @@ class PytestRunner:
         if not self.launcher.worker_id and (worker_id := findings.next_worker_id()):
             self.close()
             self.launcher.worker_id = worker_id
+        if self._has_just_passed(trial):
+            return Run()
         run, effects = self._run(trial, with_turn=findings.waits_first)
+        if trial.rung is Rung.COLD and not (effects and effects.shared):
+            passed = (
+                run.passed
+                if trial.tests is None
+                else run.passed[:1]
+                if trial.tests[:1] == run.passed[:1]
+                else ()
+            )
+            self._passed_at.setdefault(_setting_of(trial), {}).update(dict.fromkeys(passed, monotonic()))
         if effects and effects.of("waiting") and (run.red or run.hang):  # a test may have timed the wait
             run, effects = self._run(trial, with_turn=True)
             findings.waits_first |= not (run.red or run.hang) or len(effects.shared if effects else ()) > 0
@@ -73,6 +90,13 @@ class PytestRunner:
     def close(self) -> None:
         self._checkpoints.close()
 
+    def _has_just_passed(self, trial: Trial) -> bool:
+        """For a control in a cold fork: its one test has, be it under another mutant."""
+        if trial.rung is not Rung.COLD or trial.edits or len(trial.until or ()) != 1:
+            return False
+        passed_at = self._passed_at.get(_setting_of(trial), {})
+        return all(monotonic() - passed_at.get(test, -inf) < _FRESH_SECONDS for test in trial.until or ())
+
     def _run(self, trial: Trial, *, with_turn: bool) -> tuple[Run, Effects | None]:
         usual, shortcuts = self._findings.usual, self._findings.shortcuts
         if trial.rung is Rung.REFERENCE:
@@ -80,7 +104,7 @@ class PytestRunner:
             return outcome.run, outcome.effects
         if not shortcuts or (route := shortcuts.router.route(trial)) is None:
             return _DECLINED, None
-        checkpoint = self._checkpoints.reach(route, shortcuts.survey.names, usual)
+        checkpoint = self._checkpoints.reach(route, shortcuts.brief, usual)
         if not checkpoint or (trial.rung is Rung.WARM and not checkpoint.order):
             return _DECLINED, None
         return self._fork(checkpoint, trial, shortcuts, with_turn=with_turn)
@@ -116,6 +140,7 @@ class PytestRunner:
             tests=None if trial.tests is None else [places[test] for test in trial.tests],
             last=_last_of(trial.until, places),
             patience=trial.patience,
+            budget=trial.budget,
             disregarded=list(trial.disregarded),
             asides=[
                 (places[each.test], each.label, changes(each.edits))
@@ -126,6 +151,11 @@ class PytestRunner:
                 shortcuts.survey.opaque or shared_among(self._sandbox.workspace.allowance.effects)
             ),
         )
+
+
+def _setting_of(trial: Trial) -> Hashable:
+    """Where its cold fork starts, and whether a test has its place in the whole suite."""
+    return tuple(mutant.path for mutant in trial.mutants), trial.tests is None
 
 
 def _last_of(tests: frozenset[str] | None, places: dict[str, int]) -> int | None:

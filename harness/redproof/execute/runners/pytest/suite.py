@@ -20,6 +20,7 @@ from redproof.execute.runners.pytest.change import affected_by
 from redproof.execute.runners.pytest.complaints import require_green, require_loaded
 from redproof.execute.runners.pytest.impact import Impacts
 from redproof.execute.runners.pytest.planner import Planner
+from redproof.execute.runners.pytest.probe.messages import Brief
 from redproof.execute.runners.pytest.reach import SourceMap
 from redproof.execute.runners.pytest.resurvey import brought_up_to_date
 from redproof.execute.runners.pytest.routes import Router
@@ -97,7 +98,9 @@ class PytestSuite:
         seconds = router.warm_seconds()
         self.seconds = dict(zip(survey.names, seconds, strict=True))
         self._planner = Planner(survey, impacts, seconds)
-        self._findings.shortcuts = Shortcuts(survey, impacts, router)
+        self._findings.shortcuts = Shortcuts(
+            survey, impacts, router, Brief(survey.names, survey.trace.patterns)
+        )
         self._findings.usual = usual = _usual(survey)
         self.starts_quickly = sum(step.seconds for step in survey.steps) - sum(seconds) < _QUICK_START_SECONDS
         would_take_turns = mutants and self._jobs > 1 and shared_among(self._workspace.allowance.effects)

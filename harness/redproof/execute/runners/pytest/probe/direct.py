@@ -1,14 +1,16 @@
 """Calls a test directly where pytest's protocol would add nothing but time.
 
-The protocol takes ten times as long as a small test. It is left out only for a plain function or
-`unittest` method that has no fixture, no mark that decides its outcome, and no plugin or conftest hook
-around it. Captured output, logs and warnings are handled as pytest handles them.
+The protocol takes ten times as long as a small test. It is left out only for a plain function or `unittest`
+method with no mark that decides its outcome, no plugin or conftest hook around it, and no fixture that needs
+one of pytest's. Output, logs, warnings and stray exceptions are handled as pytest handles them.
 """
 
 import inspect
 import os
 import sys
+import threading
 import unittest
+import warnings
 from collections.abc import Callable, Iterable
 from contextlib import nullcontext
 from functools import partial
@@ -23,23 +25,27 @@ from ...command.plugin.recorder import Recorder
 _HOOKS = ("protocol", "logstart", "setup", "call", "teardown", "makereport", "logreport", "logfinish")
 _HOOKS_AROUND_A_TEST = (
     *(f"pytest_runtest_{name}" for name in _HOOKS),
-    *("pytest_pyfunc_call", "pytest_fixture_setup", "pytest_warning_recorded"),
+    *("pytest_pyfunc_call", "pytest_warning_recorded"),
 )
 # The hooks of these leave alone a test that is not asynchronous and not decorated by Hypothesis.
 _BYSTANDERS = {"_pytest", "_redproof", "pytest_asyncio", "anyio", "pytest_cov", "xdist"}
 _BYSTANDERS |= {"_hypothesis_pytestplugin"}
 _DECIDING_MARKS = {"skip", "skipif", "xfail", "filterwarnings"}
+# Those of pytest's own fixtures that work without its hooks.
+_SELF_CONTAINED = {
+    "monkeypatch",
+    "recwarn",
+    "pytestconfig",
+    "tmp_path_factory",
+    "get_direct_param_fixture_func",
+}
+_SELF_CONTAINED |= {f"xunit_setup_{scope}_fixture" for scope in ("module", "class", "function", "method")}
 _NOT_RED = (pytest.skip.Exception, pytest.xfail.Exception, unittest.SkipTest)
 
 
 def _has_foreign_hooks(config: pytest.Config, hooks: Iterable[str]) -> bool:
     functions = (each.function for hook in hooks for each in getattr(config.hook, hook).get_hookimpls())
     return any(function.__module__.partition(".")[0] not in _BYSTANDERS for function in functions)
-
-
-def _warnings_are_errors(config: pytest.Config) -> bool:
-    filters = [*config.getini("filterwarnings"), *(config.getoption("pythonwarnings", None) or ())]
-    return any(each.strip().startswith("e") for each in (*filters, *sys.warnoptions))
 
 
 class DirectCaller:
@@ -50,9 +56,7 @@ class DirectCaller:
         self._logging = config.pluginmanager.getplugin("logging-plugin")
         self._calls: dict[pytest.Item, Callable[[], object] | None] = {}
         self._is_allowed = not (
-            _warnings_are_errors(config)  # pytest then fails a test for exceptions in threads and finalizers
-            or config.getoption("setuponly", False)
-            or _has_foreign_hooks(config, _HOOKS_AROUND_A_TEST)
+            config.getoption("setuponly", False) or _has_foreign_hooks(config, _HOOKS_AROUND_A_TEST)
         )
 
     def can_call(self, item: pytest.Item) -> bool:
@@ -61,35 +65,44 @@ class DirectCaller:
         return self._calls[item] is not None
 
     def call(self, item: Any, following: Any) -> None:
-        call, log = self._calls[item], self._logging
-        assert call
+        log, fixtures = self._logging, item.session._setupstate
+        strays: list[type[Warning]] = []
+        hooks = sys.unraisablehook, threading.excepthook
+        sys.unraisablehook = lambda _: strays.append(pytest.PytestUnraisableExceptionWarning)
+        threading.excepthook = lambda _: strays.append(pytest.PytestUnhandledThreadExceptionWarning)
         os.environ["PYTEST_CURRENT_TEST"] = f"{item.nodeid} (call)"
         if self._capture:
             self._capture.resume_global_capture()
+        with (
+            catch_warnings_for_item(self._config, self._config.hook, "runtest", None),
+            catching_logs(log.report_handler, level=log.log_level) if log else nullcontext(),
+        ):
+            self._attempt(self._calls[item], strays)
+            if item in fixtures.stack or following is None or following.parent is not item.parent:
+                self._attempt(partial(fixtures.teardown_exact, following), strays)
+        if item.funcargs:
+            item._initrequest()
+        if self._capture:
+            self._capture.suspend_global_capture()
+        if log:  # records hold on to their arguments
+            log.report_handler.records.clear()
+        os.environ.pop("PYTEST_CURRENT_TEST", None)
+        sys.unraisablehook, threading.excepthook = hooks
+
+    def _attempt(self, step: Any, strays: list[type[Warning]]) -> None:
         try:
-            if item.parent not in item.session._setupstate.stack:
-                item.session._setupstate.setup(item.parent)
-            with (
-                catch_warnings_for_item(self._config, self._config.hook, "runtest", None),
-                catching_logs(log.report_handler, level=log.log_level) if log else nullcontext(),
-            ):
-                try:
-                    call()
-                finally:
-                    if following is None or following.parent is not item.parent:
-                        item.session._setupstate.teardown_exact(following)
+            if (result := step()) is not None:
+                if inspect.isawaitable(result):
+                    pytest.fail("async def functions are not natively supported")
+                strays.append(getattr(pytest, "PytestReturnNotNoneWarning", pytest.PytestWarning))
+            while strays:  # each fails the test if warnings are errors
+                warnings.warn("", strays.pop(), stacklevel=1)
         except (KeyboardInterrupt, pytest.exit.Exception):
             raise
         except _NOT_RED:
             self._recorder.skip()
         except BaseException as error:
             self._recorder.fail(error)
-        finally:
-            os.environ.pop("PYTEST_CURRENT_TEST", None)
-            if self._capture:
-                self._capture.suspend_global_capture()
-            if log:  # records hold on to their arguments
-                log.report_handler.records.clear()
 
 
 def _call_of(item: Any, recorder: Recorder) -> Callable[[], object] | None:
@@ -99,18 +112,33 @@ def _call_of(item: Any, recorder: Recorder) -> Callable[[], object] | None:
     if any(mark.name in _DECIDING_MARKS for mark in item.iter_markers()) or not _is_plain(item.function):
         return None
     definitions = item._fixtureinfo.name2fixturedefs
-    fixtures = {
-        definitions[name][-1].func.__name__ if definitions.get(name) else name for name in item.fixturenames
-    }
+    fixtures = [definitions[name][-1].func for name in item.fixturenames if definitions.get(name)]
+    names = {each.__name__ for each in fixtures}
     if type(item) is not pytest.Function:
-        is_bare = fixtures <= {"unittest_setup_class_fixture", "request"} and _has_no_class_set_up(item.cls)
-        return partial(_run_case, item.cls, item.name, recorder) if is_bare else None
-    if fixtures - {"get_direct_param_fixture_func"}:
+        is_bare = names <= {"unittest_setup_class_fixture"} and _has_no_class_set_up(item.cls)
+        return partial(_run_case, item, recorder) if is_bare else None
+    if any(
+        each.__module__.startswith("_pytest.") and each.__name__ not in _SELF_CONTAINED for each in fixtures
+    ):
         return None
-    arguments = {name: item.callspec.params[name] for name in item._fixtureinfo.argnames}
-    if item.cls:
-        return lambda: getattr(item.cls(), item.originalname)(**arguments)
-    return partial(item.obj, **arguments)
+    is_bare = names <= {"get_direct_param_fixture_func"} and "request" not in item._fixtureinfo.argnames
+    return partial(_run_bare if is_bare else _run_with_fixtures, item)
+
+
+def _run_bare(item: Any) -> object:
+    _set_up_parent(item)
+    function = getattr(item.cls(), item.originalname) if item.cls else item.obj
+    return function(**{name: item.callspec.params[name] for name in item._fixtureinfo.argnames})
+
+
+def _run_with_fixtures(item: Any) -> object:
+    item.session._setupstate.setup(item)
+    return item.obj(**{name: item.funcargs[name] for name in item._fixtureinfo.argnames})
+
+
+def _set_up_parent(item: Any) -> None:
+    if item.parent not in item.session._setupstate.stack:
+        item.session._setupstate.setup(item.parent)
 
 
 def _is_plain(function: Any) -> bool:
@@ -161,5 +189,6 @@ class _Result(unittest.TestResult):
         self._recorder.fail(pytest.fail.Exception("Unexpected success"))
 
 
-def _run_case(case: Any, name: str, recorder: Recorder) -> None:
-    case(name)(_Result(recorder))
+def _run_case(item: Any, recorder: Recorder) -> None:
+    _set_up_parent(item)
+    item.cls(item.name)(_Result(recorder))

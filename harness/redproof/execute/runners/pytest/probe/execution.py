@@ -82,6 +82,9 @@ class Execution:
                 if order.patience == 0 and (order.tests is None or not previous):
                     self._recheck(item, name)
                 break
+            if order.budget is not None and number < len(lineup) and _times().elapsed - began > order.budget:
+                self._events.write(Finished(stopped_early=True))
+                break
             previous = item
         else:
             if not self._session.items and order.tests is None:

@@ -1,5 +1,6 @@
 """The pytest plugin that follows an order: it collects, sets up fixtures, or runs the chosen tests."""
 
+import difflib  # noqa: F401  (pytest imports it at the first failed comparison, and so in each fork)
 import os
 from pathlib import Path
 from typing import Any
@@ -20,15 +21,18 @@ class Loop:
         self._events = events
         self._recorder = recorder
         self.order: Advance | Execute
-        # Set where collection is to make only some tests: their files, and their functions' ids.
+        # Set where collection is to make only some tests: their files, the ids on the way to them, and their own.
         self._files: set[str] | None = None
         self._functions: set[str] = set()
+        self._tests: set[str] = set()
         recorder.on_failure = self._fail_to_collect
 
     def follow(self, order: Advance | Execute) -> None:
         self.order = order
         if isinstance(order, Execute) and order.tests is not None and self._server.names:
-            self._functions = {self._server.names[place].partition("[")[0] for place in order.tests}
+            self._tests = {self._server.names[place] for place in order.tests}
+            paths = (name.partition("[")[0].split("::") for name in self._tests)
+            self._functions = {"::".join(path[:depth]) for path in paths for depth in range(1, len(path) + 1)}
             self._files = {name.partition("::")[0] for name in self._functions}
 
     def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
@@ -40,8 +44,14 @@ class Loop:
     def pytest_pycollect_makeitem(self, collector: pytest.Collector, name: str) -> list[pytest.Item] | None:
         if self._files is None:
             return None
-        own = f"{collector.nodeid}::{name}::"
-        return None if any(f"{each}::".startswith(own) for each in self._functions) else []
+        return None if f"{collector.nodeid}::{name}" in self._functions else []
+
+    @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+    def pytest_generate_tests(self, metafunc: Any) -> Wrapper:
+        yield
+        if self._files is not None:
+            function, cases = metafunc.definition.nodeid, getattr(metafunc, "_calls", [])
+            cases[:] = [case for case in cases if f"{function}[{case.id}]" in self._tests] or cases
 
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_make_collect_report(self, collector: pytest.Collector) -> Wrapper:
@@ -84,7 +94,8 @@ class Loop:
 
     def _fail_to_collect(self, failure: Failed) -> None:
         self._events.write(failure)
-        if isinstance(self.order, Execute) and self.order.patience == 0 and not self.order.tears_down:
+        order = self.order
+        if isinstance(order, Execute) and not order.tears_down and (order.patience == 0 or self._files):
             os._exit(1)
 
 

@@ -31,6 +31,8 @@ class Brief(NamedTuple):
     """From here on, a test goes by its place among the survey's names."""
 
     names: list[str]
+    # The suite's regular expressions with their flags, to compile once and not in each fork.
+    patterns: list[tuple[str, int]]
 
 
 class Retire(NamedTuple):
@@ -43,6 +45,7 @@ class Execute(NamedTuple):
     tests: list[int] | None
     last: int | None
     patience: float | None
+    budget: float | None
     disregarded: list[str]
     # A test's place, a label, and the changes with which that test is run just before its turn.
     asides: list[tuple[int, str, list[Change]]]

@@ -46,3 +46,4 @@ class Summary(NamedTuple):
     read: list[str]
     variables_read: list[str]
     memory: int
+    patterns: list[tuple[str, int]]
