@@ -203,14 +203,15 @@ def test_a_signal_leaves_no_process_no_scratch_and_no_half_results(tmp_path, sen
     test = f"""
         import app, time
         def test_size():
+            with open({str(hung)!r}, "w") as hung:
+                hung.write("." * (app.size() != 3))
             if app.size() != 3:
-                open({str(hung)!r}, "w").close()
                 time.sleep(99)
     """
     write_project(project, {"app.py": "def size():\n    return 3\n", "test_app.py": test})
     before = snapshot(project)
     process = start(project, scratch)
-    wait_until(hung.exists)
+    wait_until(lambda: hung.exists() and hung.read_text())
     process.send_signal(sent)
     status = process.wait(30)
     wait_until(lambda: not processes_in(scratch) and not any(each.is_dir() for each in scratch.iterdir()))

@@ -164,3 +164,9 @@ def test_a_fixture_that_holds_something_shared_is_always_torn_down(tmp_path, hol
     """
     assert verdicts(tmp_path / "p", APP | {"test_app.py": tests}, GROW, SAME) == ["caught", "missed"]
     assert not (tmp_path / "schema").exists()
+
+
+def test_the_usual_plugins_cost_no_warm_fork(tmp_path, monkeypatch, trials):
+    monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
+    assert verdicts(tmp_path, APP | {"test_app.py": TEST_SIZE}, GROW, SAME) == ["caught", "missed"]
+    assert {trial.rung for trial in trials} == {Rung.WARM}

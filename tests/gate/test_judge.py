@@ -55,7 +55,7 @@ def test_the_verdict(evidence, verdict, guards, reason):
 
 
 def test_no_evidence_is_no_red_and_no_reason():
-    assert msgspec.structs.astuple(Evidence()) == (False, (), (), (), (), (), "", "", None)
+    assert msgspec.structs.astuple(Evidence()) == (False, (), (), (), (), (), "", "", False)
 
 
 @pytest.mark.parametrize("record", [Evidence(), decide(run())])

@@ -103,8 +103,8 @@ def test_progress_in_a_log_is_sparse(capsys):
     with terminal.progress() as shown:
         shown.stage("Judging")
         for done in range(1000):
-            shown.advance(done, 1000)
-    assert tuple(capsys.readouterr()) == ("", "Judging\n")
+            shown.advance(done, 1000, lambda: 200)
+    assert tuple(capsys.readouterr()) == ("", "Judging\n  0 of 1,000, about 3 min left\n")
 
 
 def test_progress_on_a_terminal_shows_the_count(monkeypatch):
@@ -116,8 +116,8 @@ def test_progress_on_a_terminal_shows_the_count(monkeypatch):
     monkeypatch.setattr(sys, "stderr", screen := Terminal())
     with terminal.progress() as shown:
         shown.stage("Judging [/]")
-        shown.advance(3, 4)
-    assert re.search(r"Judging \[/\].*3 of 4", screen.getvalue())
+        shown.advance(3, 4, lambda: 7)
+    assert re.search(r"Judging \[/\].*3 of 4, about 7 s left", screen.getvalue())
 
 
 def test_a_failing_gate_names_the_baseline_in_use_and_the_test_arguments():

@@ -91,10 +91,13 @@ class PrefixConfirmation(Confirmation, frozen=True):
         return () if _is_sound(run) and _shows_a_guard(self.claims[0], run.red) else self.claims
 
 
-def confirmations(claims: Sequence[Claim], seconds: Mapping[str, float]) -> list[Confirmation]:
+def confirmations(claims: Sequence[Claim], seconds: Mapping[str, float], workers: int) -> list[Confirmation]:
     """`seconds` has every test of the suite, in order."""
     guarded = tuple(claim for claim in claims if claim.evidence.unechoed)
-    planned: list[Confirmation] = [GuardConfirmation(guarded)] if guarded else []
+    # Where the guards take longer than the suite, it pays to share them out.
+    share = 2 * sum(seconds.get(_guard(claim), 0.0) for claim in guarded) / (sum(seconds.values()) or 1)
+    parts = min(len(guarded), workers, 1 + int(share))
+    planned: list[Confirmation] = [GuardConfirmation(guarded[part::parts]) for part in range(parts)]
     places = {test: place for place, test in enumerate(seconds)}
     for batch in _batches([claim for claim in claims if not claim.evidence.unechoed], seconds):
         batch.sort(key=lambda claim: min(map(places.__getitem__, claim.plan.acting), default=len(places)))

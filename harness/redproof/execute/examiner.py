@@ -87,8 +87,8 @@ class Examiner:
         twin = self._run(runner, replace(recheck, edits=mutant.twin)) if red and mutant.twin else Run()
         if twin.declined or (not is_whole and not twin.complete):
             return None
-        lasting = self._lasting(runner, recheck, red, twin, first.again or ())
-        if lasting != red and not is_whole:
+        lasting = self._lasting(runner, recheck, red, twin.red + (first.again or ()))
+        if lasting is None or (lasting != red and not is_whole):
             return None
 
         # A test that passes on the twin needs no other control.
@@ -119,13 +119,14 @@ class Examiner:
         )
 
     def _lasting(
-        self, runner: Runner, recheck: Trial, red: tuple[Failure, ...], twin: Run, again: tuple[Failure, ...]
-    ) -> tuple[Failure, ...]:
-        """The failures that happen a second time, be it on the twin."""
-        once = [each for each in red if not is_echoed(each, (*twin.red, *again))]
-        if not once:
+        self, runner: Runner, recheck: Trial, red: tuple[Failure, ...], seen_again: tuple[Failure, ...]
+    ) -> tuple[Failure, ...] | None:
+        """The failures that happen a second time, be it on the twin. None if the rung cannot tell."""
+        if not (once := [each for each in red if not is_echoed(each, seen_again)]):
             return red
-        passing = _outside(once, self._run(runner, replace(recheck, until=_names(once))).red)
+        if (again := self._run(runner, replace(recheck, until=_names(once)))).declined:
+            return None
+        passing = _outside(once, again.red)
         self._flakiness.is_in_doubt |= bool(passing) and recheck.tests is None
         return _outside(red, passing)
 

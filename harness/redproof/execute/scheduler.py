@@ -56,7 +56,7 @@ class Scheduler:
                 claims.append(result)
             else:
                 long.append(mutant)
-        yield from self._settle_in_whole([*confirmations(claims, self._seconds), *long])
+        yield from self._settle_in_whole([*confirmations(claims, self._seconds, self._pool.jobs), *long])
 
     def _begin(self, worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | Claim | None]:
         """None where a long run must decide."""

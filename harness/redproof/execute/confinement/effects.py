@@ -49,7 +49,9 @@ class Allowance:
 
     def learn(self, effects: Collection[Effect]) -> None:
         if (
-            new := {each for each in effects if each.kind in (*SHARED, "made", "database", "refused")}
+            new := {
+                each for each in effects if each.kind in (*SHARED, "made", "picked", "database", "refused")
+            }
             - self.effects
         ):
             self.effects |= new
@@ -67,13 +69,14 @@ class Watch:
         self._rules = os.open(rules_file, os.O_WRONLY | os.O_CREAT, 0o600)
         self._log = os.open(log_file, os.O_RDWR | os.O_CREAT, 0o600)
         self._serials = itertools.count()
-        self._given: tuple[frozenset[Effect] | None, bool] | None = None
+        self._given: object = None
 
-    def begin(self, allowed: frozenset[Effect] | None, *, takes_turns: bool) -> Effects:
-        if os.fstat(self._log).st_size or self._given != (allowed, takes_turns):
-            self._given = allowed, takes_turns
+    def begin(self, allowance: Allowance, *, is_trusted: bool) -> Effects:
+        known, takes_turns = allowance.effects, allowance.takes_turns
+        if os.fstat(self._log).st_size or self._given != (known, is_trusted, takes_turns):
+            self._given = known, is_trusted, takes_turns
             os.ftruncate(self._log, 0)
-            text = json.dumps(Rules(None if allowed is None else list(allowed), takes_turns)).encode()
+            text = json.dumps(Rules(list(known), is_trusted, takes_turns)).encode()
             os.ftruncate(self._rules, SERIAL_WIDTH + len(text))
             # The serial number goes last, so that a watcher never reads half of the rules.
             for place, part in ((SERIAL_WIDTH, text), (0, b"%*d" % (SERIAL_WIDTH, next(self._serials)))):

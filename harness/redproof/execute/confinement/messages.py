@@ -14,6 +14,8 @@ Kind = Literal[
     "made",
     "listen",
     "connect",
+    # A port of the range that the system chooses from. It is shared if it turns out to be fixed.
+    "picked",
     # A connection to a server on which this sandbox has databases of its own.
     "database",
     # A write inside the sandbox, and the start of a program.
@@ -53,6 +55,7 @@ class Surroundings(NamedTuple):
 class Rules(NamedTuple):
     """What holds for one run. Its file begins with a serial number, which tells one run from the next."""
 
-    # What the unchanged suite was seen to use. None while it is the unchanged suite that runs.
-    allowed: list[Effect] | None
+    # What the unchanged suite was seen to use, and whether it is that suite that runs.
+    known: list[Effect]
+    is_trusted: bool
     takes_turns: bool

@@ -36,7 +36,7 @@ class Policy:
         if (serial := self._read_rules(SERIAL_WIDTH)) != self._serial:
             rules = Rules(*json.loads(self._read_rules(os.fstat(self._rules).st_size)[SERIAL_WIDTH:]))
             self._serial = serial
-            self._allowed = None if rules.allowed is None else {Effect(*each) for each in rules.allowed}
+            self._known, self._is_trusted = {Effect(*each) for each in rules.known}, rules.is_trusted
             self._needs_turn = rules.takes_turns
             self._logged: set[Effect] = set()
 
@@ -68,8 +68,20 @@ class Policy:
             self.note("made", path)
         return True
 
+    def finds(self, path: str) -> None:
+        """A call is about to fail for what it finds at `path`, which may be another worker's doing."""
+        if self._is_in_something_made(path) and not _is_within(path, self._around.sandbox):
+            self._use("create", dirname(path), is_known=True)
+
     def may_listen(self, port: int) -> bool:
-        return self._is_private(port) or self._use("listen", f"port {port}")
+        target = f"port {port}"
+        if not self._is_private(port):
+            return self._use("listen", target)
+        if ("picked", target) in self._known:
+            return self._use("listen", target, is_known=True)
+        if port:
+            self.note("picked", target)
+        return True
 
     def may_connect(self, host: str, port: int) -> bool:
         is_local = host.startswith(_LOOPBACK) or host in ("", "::")
@@ -92,7 +104,7 @@ class Policy:
 
     def may_use_hidden(self, call: str) -> bool:
         """For a call whose target cannot be read. Only the unchanged suite is trusted with it."""
-        return self._allowed is None or self.refuse(f"a target of `{call}` that could not be read")
+        return self._is_trusted or self.refuse(f"a target of `{call}` that could not be read")
 
     def spawning(self, command: list[str]) -> bool:
         """Whether the program is of any account."""
@@ -125,11 +137,11 @@ class Policy:
         return True
 
     def _knows(self, kind: Kind, target: str) -> bool:
-        return self._allowed is None or (kind, target) in self._allowed
+        return self._is_trusted or (kind, target) in self._known
 
     def _is_in_something_made(self, path: str) -> bool:
         while path != dirname(path):
-            if ("made", path) in self._logged or ("made", path) in (self._allowed or ()):
+            if ("made", path) in self._logged or ("made", path) in self._known:
                 return True
             path = dirname(path)
         return False

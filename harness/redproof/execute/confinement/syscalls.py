@@ -85,8 +85,14 @@ class Caller:
     def _may_change(self, policy: Policy, folder: int | None, place: int, change: Change) -> bool:
         parent, name = os.path.split(given := self._path(folder, place))
         path = realpath(given) if change == "target" or name in (".", "..") else f"{realpath(parent)}/{name}"
-        must_fail = change != "either" and lexists(path) == (change == "new")
-        return must_fail or policy.may_write(path.replace("//", "/"))
+        path = path.replace("//", "/")
+
+        def must_fail() -> bool:
+            return change != "either" and lexists(path) == (change == "new")
+
+        if must_fail():
+            policy.finds(path)
+        return must_fail() or policy.may_write(path)
 
     def _may_use_socket(self, policy: Policy, *, is_server: bool) -> bool:
         descriptor, address = self._arguments[0], self._read(self._arguments[1], self._arguments[2] & 0xFF)

@@ -111,11 +111,9 @@ class Sandbox:
         A run takes its turn when it first uses something shared, or `with_turn` before it starts.
         """
         self._require_open()
-        allowance, is_trusted = self.workspace.allowance, not edits if trusted is None else trusted
-        effects = self._watch.begin(
-            None if is_trusted else allowance.effects, takes_turns=allowance.takes_turns
-        )
-        if with_turn:
+        is_trusted = not edits if trusted is None else trusted
+        effects = self._watch.begin(self.workspace.allowance, is_trusted=is_trusted)
+        if with_turn and self.workspace.allowance.takes_turns:
             self._flock("LOCK_EX")
         try:
             with self._mutated(edits):

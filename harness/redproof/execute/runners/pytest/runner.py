@@ -68,7 +68,7 @@ class PytestRunner:
             self.launcher.worker_id = worker_id
         if self._has_just_passed(trial):
             return Run()
-        run, effects = self._run(trial, with_turn=findings.waits_first)
+        run, effects = self._run(trial, with_turn=findings.waits_first or self._is_sure_to_share(trial))
         if trial.rung is Rung.COLD and not (effects and effects.shared):
             passed = (
                 run.passed
@@ -80,7 +80,7 @@ class PytestRunner:
             self._passed_at.setdefault(_setting_of(trial), {}).update(dict.fromkeys(passed, monotonic()))
         if effects and effects.of("waiting") and (run.red or run.hang):  # a test may have timed the wait
             run, effects = self._run(trial, with_turn=True)
-            findings.waits_first |= not (run.red or run.hang) or len(effects.shared if effects else ()) > 0
+            findings.waits_first = True
         if run.red or not run.complete:
             self._sandbox.require_room()
         if effects and trial.edits and effects.size:
@@ -89,6 +89,16 @@ class PytestRunner:
 
     def close(self) -> None:
         self._checkpoints.close()
+
+    def _is_sure_to_share(self, trial: Trial) -> bool:
+        if (
+            not (survey := self._findings.shortcuts and self._findings.shortcuts.survey)
+            or not survey.sharing >> 1
+        ):
+            return False
+        return trial.tests is None or any(
+            survey.sharing >> survey.places[test] + 1 & 1 for test in trial.tests
+        )
 
     def _has_just_passed(self, trial: Trial) -> bool:
         """For a control in a cold fork: its one test has, be it under another mutant."""

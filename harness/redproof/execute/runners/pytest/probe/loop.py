@@ -2,6 +2,7 @@
 
 import difflib  # noqa: F401  (pytest imports it at the first failed comparison, and so in each fork)
 import os
+import sys
 from pathlib import Path
 from typing import Any
 
@@ -34,6 +35,13 @@ class Loop:
             paths = (name.partition("[")[0].split("::") for name in self._tests)
             self._functions = {"::".join(path[:depth]) for path in paths for depth in range(1, len(path) + 1)}
             self._files = {name.partition("::")[0] for name in self._functions}
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_configure(self) -> None:
+        """Wherever xdist is installed, this plugin starts a thread to serve workers, and there are none."""
+        reruns: Any = sys.modules.get("pytest_rerunfailures")
+        if hasattr(reruns, "StatusDB"):
+            reruns.ServerStatusDB = reruns.StatusDB
 
     def pytest_ignore_collect(self, collection_path: Path, config: pytest.Config) -> bool | None:
         if self._files is None or collection_path.name == "__init__.py" or not collection_path.is_file():

@@ -50,7 +50,7 @@ class Server:
             Ready(os.getpid(), tuple(self.fixtures)) if is_forkable else Declined(is_spoilt=True)
         )
         swapper = None
-        while order := self._channel.receive():
+        while (order := self._channel.receive()) is not None:
             if isinstance(order, Retire):
                 pytest.exit("retired", 0)
             elif isinstance(order, Brief):
