@@ -4,7 +4,8 @@ APPS, MIGRATIONS, BYSTANDERS = 12, 12, 40
 
 SETTINGS = """
 import os
-INSTALLED_APPS = ["django.contrib.contenttypes", "django.contrib.auth", *(f"shop{{n}}" for n in range({apps}))]
+INSTALLED_APPS = ["django.contrib.contenttypes", "django.contrib.auth"]
+INSTALLED_APPS += [f"shop{{n}}" for n in range({apps})]
 ENGINE = "postgresql" if os.environ.get("PGHOST") else "sqlite3"
 DATABASES = {{"default": {{"ENGINE": f"django.db.backends.{{ENGINE}}", "NAME": "made_up"}}}}
 DEFAULT_AUTO_FIELD = "django.db.models.AutoField"

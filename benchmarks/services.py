@@ -1,6 +1,6 @@
-"""What an audit of a service costs, in plain runs of its tests: cold, and with `--since` after a one-line change.
+"""What an audit of a service costs, in plain runs of its tests: cold, and with `--since` after a change.
 
-The change is a `pass` at the start of the function of a mutant that some test runs, chosen by `--seed`.
+The change is one line, a `pass`, in the function of a mutant that some test runs, chosen by `--seed`.
 With no project, it makes up a Django service.
 """
 
@@ -37,8 +37,9 @@ def compare(project, options, test_args):
         command = [REDPROOF, "run", "--python", options.python, "--jobs", "2", "--out", out, *more]
         measured = measure([*command, "--", *test_args], project, limit=7200, with_total=True)
         assert measured.status in (0, 1), measured.output
-        figures = f"{measured.seconds:.0f} | {measured.seconds / plain.seconds:.2f} | {measured.total_megabytes:.0f}"
-        print(f"| {name} | {len(judged_in(out))} | {figures} |", flush=True)
+        runs, megabytes = measured.seconds / plain.seconds, measured.total_megabytes
+        figures = f"{len(judged_in(out))} | {measured.seconds:.0f} | {runs:.2f} | {megabytes:.0f}"
+        print(f"| {name} | {figures} |", flush=True)
 
     audit("Cold audit", out)
     reached = [each for each in judged_in(out) if each["verdict"] != "unreached" and each["function"]]

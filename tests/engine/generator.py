@@ -1,72 +1,16 @@
 """Makes up small projects in which a shortcut could go wrong, from a seed.
 
-A project keeps numbers in *stores*. An *action* gets a number from a *source* and puts it in a store, and a test
-reaches an action or a check by some *caller*. Each part brings the mutants that can be made of it.
+A project keeps numbers in *stores*. An *action* gets a number from a *source* and puts it in a store, and a
+test reaches an action or a check by some *caller*. Each part brings the mutants that can be made of it.
 """
 
 import random
+import tomllib
 from dataclasses import dataclass, field
+from pathlib import Path
 
-# Each starts at 0. `{n}` numbers the store.
-STORES = {
-    "global": ("held{n} = 0", "global held{n}; held{n} = value", "held{n}"),
-    "list": ("seen{n} = [0]", "seen{n}.append(value)", "seen{n}[-1]"),
-    "class": ("class Box{n}: value = 0", "Box{n}.value = value", "Box{n}.value"),
-    "environment": ("", "os.environ['HELD{n}'] = str(value)", "int(os.environ.get('HELD{n}', 0))"),
-    "file": (
-        "file{n} = pathlib.Path('held{n}')",
-        "file{n}.write_text(str(value))",
-        "int(file{n}.read_text()) if file{n}.exists() else 0",
-    ),
-    "open file": (
-        "log{n} = open('log{n}', 'w+b', buffering=0)",
-        "log{n}.write(b'%d' % value)",
-        "int(open('log{n}').read()[-1:] or 0)",
-    ),
-    "sqlite": (
-        "import sqlite3; db{n} = sqlite3.connect('db{n}', isolation_level=None, check_same_thread=False)",
-        "db{n}.execute(f'PRAGMA user_version = {{value}}')",
-        "db{n}.execute('PRAGMA user_version').fetchone()[0]",
-    ),
-    "c": ("import ctypes; cell{n} = ctypes.c_int()", "cell{n}.value = value", "cell{n}.value"),
-    "logger": (
-        "import logging",
-        "logging.getLogger('held{n}').setLevel(value)",
-        "logging.getLogger('held{n}').level",
-    ),
-    "child": (
-        "",
-        "subprocess.run(['sh', '-c', f'echo {{value}} > sent{n}'])",
-        "int(open('sent{n}').read()) if os.path.exists('sent{n}') else 0",
-    ),
-}
-# Each gives 2 by way of `{two}`, as `source{n}()`.
-SOURCES = {
-    "plain": "def source{n}():\n    return {two}",
-    "constant": "VALUE{n} = {two}\ndef source{n}():\n    return VALUE{n}",
-    "default": "def source{n}(value={two}):\n    return value",
-    "memo": "@functools.cache\ndef source{n}():\n    return {two}",
-    "lazy global": "lazy{n} = None\ndef source{n}():\n    global lazy{n}\n    if lazy{n} is None:\n        lazy{n} = {two}\n    return lazy{n}",
-    "import-time call": "def compute{n}():\n    return {two}\nREADY{n} = compute{n}()\ndef source{n}():\n    return READY{n}",
-    "generator": "def numbers{n}():\n    while True:\n        yield {two}\nstream{n} = numbers{n}()\ndef source{n}():\n    return next(stream{n})",
-    "closure": "def make{n}():\n    def inner():\n        return {two}\n    return inner\nsource{n} = make{n}()",
-    "method": "class Maker{n}:\n    def make(self):\n        return {two}\nsource{n} = Maker{n}().make",
-    "handler": "def source{n}():\n    try:\n        return int('x')\n    except ValueError:\n        return {two}",
-    "lazy import": "def source{n}():\n    import late\n    return late.VALUE{n}",
-}
-# Each makes the test `test_{t}`, which runs `{call}`.
-CALLERS = {
-    "function": "def test_{t}():\n    {call}",
-    "fixture": "@pytest.fixture\ndef made{t}():\n    {call}\ndef test_{t}(made{t}):\n    pass",
-    "teardown": "@pytest.fixture\ndef made{t}():\n    yield\n    {call}\ndef test_{t}(made{t}):\n    pass",
-    "module fixture": "@pytest.fixture(scope='module')\ndef made{t}():\n    {call}\ndef test_{t}(made{t}):\n    pass",
-    "session fixture": "@pytest.fixture(scope='session')\ndef made{t}():\n    {call}\ndef test_{t}(made{t}):\n    pass",
-    "parameters": "@pytest.mark.parametrize('case', [1, 2])\ndef test_{t}(case):\n    {call}",
-    "unittest": "class Test{t}(unittest.TestCase):\n    def test_it(self):\n        with self.subTest():\n            {call}",
-    "class set-up": "class Test{t}(unittest.TestCase):\n    @classmethod\n    def setUpClass(cls):\n        {call}\n    def test_it(self):\n        pass",
-    "thread": "def test_{t}():\n    def work():\n        {call}\n    pool.submit(work).result()",
-    "coroutine": "def test_{t}():\n    async def work():\n        {call}\n    __import__('asyncio').run(work())",
-}
+PARTS = tomllib.loads(Path(__file__).with_name("parts.toml").read_text())
+STORES, SOURCES, CALLERS = (PARTS[name] for name in ("stores", "sources", "callers"))
 OPTIONS = [
     "-p pytest_rerunfailures --reruns 1",
     "-p pytest_timeout --timeout 20",
@@ -95,15 +39,17 @@ def generated(seed, mutants=4):
     app, late, changes = ["import functools, os, pathlib, subprocess"], [], []
     stores = range(chance.randint(1, 3))
     for n in stores:
-        opening, putting, getting = (part.format(n=n) for part in chance.choice(list(STORES.values())))
+        opening, putting, getting = (
+            part.format(n=n) for part in chance.choice(list(STORES.values())).values()
+        )
         kind, two = chance.choice(list(SOURCES)), f"{n + 2} - {n}"
         app += [opening, f"def put{n}(value):\n    {putting}", f"def get{n}():\n    return {getting}"]
         app += [SOURCES[kind].format(n=n, two=two), f"def act{n}():\n    put{n}(source{n}())"]
         app += [f"def is_sound{n}():\n    strict{n} = True\n    return not strict{n} or get{n}() <= 2"]
         app += [f"def risk{n}(divisor):\n    result{n} = 1 / divisor"]
-        late += [f"VALUE{n} = {two}"] * (kind == "lazy import")
+        late += [f"VALUE{n} = {two}"] * (kind == "lazy-import")
         path, trying = (
-            "late.py" if kind == "lazy import" else "app.py",
+            "late.py" if kind == "lazy-import" else "app.py",
             f"try:\n        result{n} = 1 / divisor\n",
         )
         changes += [

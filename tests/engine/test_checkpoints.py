@@ -170,3 +170,14 @@ def test_the_usual_plugins_cost_no_warm_fork(tmp_path, monkeypatch, trials):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
     assert verdicts(tmp_path, APP | {"test_app.py": TEST_SIZE}, GROW, SAME) == ["caught", "missed"]
     assert {trial.rung for trial in trials} == {Rung.WARM}
+
+
+def test_a_cold_run_between_warm_ones_spoils_no_file_that_they_hold_open(tmp_path, trials):
+    app = "import sqlite3\nrows = sqlite3.connect('rows')\nrows.execute('CREATE TABLE t (x)')\nLIMIT = 1\n"
+    files = {"app.py": app + APP["app.py"], "test_app.py": TEST_SIZE}
+    assert verdicts(tmp_path, files, ("= 1", ("= 2", "= 3")), GROW, GROW, jobs=2) == [
+        "missed",
+        "caught",
+        "caught",
+    ]
+    assert {trial.rung for trial in trials if trial.edits and trial.mutants[0].id != "m0"} == {Rung.WARM}

@@ -113,7 +113,10 @@ def test_a_mutant_connects_to_the_suites_server_and_to_its_own_but_to_no_other(t
 def test_where_the_suite_makes_files_a_mutant_may_make_more_but_touch_no_other(tmp_path, either_watcher):
     folder = tmp_path / "shared"
     write_project(folder, {"theirs": "kept"})
-    tests = f"import app, tempfile\ndef test_size():\n    tempfile.NamedTemporaryFile(dir={str(folder)!r}).close()\n    app.size()"
+    tests = f"""
+        import app, tempfile
+        def test_size(): tempfile.NamedTemporaryFile(dir={str(folder)!r}).close(), app.size()
+    """
     changes = (doing(f"open({str(folder / name)!r}, 'w').close()") for name in ("new", "theirs"))
     assert verdicts(tmp_path / "p", APP | {"test_app.py": tests}, *changes) == ["missed", "error"]
     assert (os.listdir(folder), (folder / "theirs").read_text()) == (["theirs"], "kept")
@@ -175,7 +178,7 @@ def test_large_ignored_data_is_copied_only_if_the_tests_write_to_it(tmp_path, mo
     tests = f"import app\ndef test_size(): assert len(open('data/big', {mode!r}).read(app.size())) == 3"
     commit(tmp_path, APP | {"test_app.py": tests, ".gitignore": "data/\n", "data/big": "." * 1000})
     counts, close = [], Workspace.close
-    count = "find . -name big -type f".split()
+    count = ["find", ".", "-name", "big", "-type", "f"]
     monkeypatch.setattr(
         Workspace,
         "close",

@@ -18,7 +18,7 @@ from support import write_project
 pytestmark = pytest.mark.external
 
 SERVICE = {
-    "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\npythonpath = .\naddopts = -p pytest_django.plugin",
+    "pytest.ini": "[pytest]\npythonpath = .\naddopts = -p pytest_django.plugin --ds settings",
     "shop/__init__.py": "",
     "shop/models.py": "from django.db.models import *\nclass Box(Model):\n    size = IntegerField()",
     "conftest.py": """
@@ -44,7 +44,8 @@ SERVICE = {
 # It commits a row, and ends before anything can clear up.
 LITTER = (
     "return boxes",
-    "c = __import__('django.db').db.connection; boxes.create(size=1); c.connection.commit(); __import__('os')._exit(1)\n    return boxes",
+    "import django.db, os; boxes.create(size=1); django.db.connection.connection.commit(); os._exit(1)\n"
+    "    return boxes",
 )
 SAME, EMPTY = ("size=3", "size=4"), ("size=3", "size=0")
 
@@ -120,7 +121,7 @@ def assert_isolated(tmp_path, files, **request):
     listener = Listener()
     results = audit(tmp_path / "p", files, *[LITTER, SAME, EMPTY] * 3, progress=listener, **request)
     assert [mutant.verdict for mutant in results.mutants] == ["caught", "missed", "caught"] * 3
-    assert not any("port" in line or "sqlite" in line for line in listener.said)
+    assert not any("connect" in line or ".sqlite3" in line for line in listener.said)
     return len((tmp_path / "migrations").read_text())
 
 

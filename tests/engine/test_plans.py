@@ -102,7 +102,7 @@ def test_the_estimate_comes_before_the_first_mutant_and_falls_to_nothing(tmp_pat
 
 
 def test_gated_mutants_are_run_first(tmp_path):
-    app = f"""
+    app = """
         from rq import Queue
         def parse(text):
             try:
@@ -110,7 +110,7 @@ def test_gated_mutants_are_run_first(tmp_path):
             except ValueError:
                 raise LookupError(text)
         def send(queue: Queue, order):
-            queue.enqueue("receipt", job_id=f"receipt-{{order}}")
+            queue.enqueue("receipt", job_id=f"receipt-{order}")
     """
     tests = f"""
         import app, contextlib, unittest.mock

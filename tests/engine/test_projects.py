@@ -1,10 +1,8 @@
 """Layouts, environments and settings as people have them."""
 
-import subprocess
 import sys
 import sysconfig
 import venv
-from pathlib import Path
 
 import pytest
 

@@ -154,7 +154,8 @@ def test_a_guard_that_an_earlier_test_disarms_is_no_guard(tmp_path, monkeypatch)
 
 
 def test_a_generic_mutants_guard_may_be_red_only_by_itself(tmp_path):
-    tests = "import app\ndef test_loosens(): app.most = 9\ndef test_one(): assert app.one() <= vars(app).get('most', 1)"
+    tests = "import app\ndef test_loosens(): app.most = 9\n"
+    tests += "def test_one(): assert app.one() <= vars(app).get('most', 1)"
     results = audit(tmp_path, COUNTED | {"test_app.py": tests}, ("return 1", "return 5"), verify=True)
     assert results.mutants[0].guards == ("test_app.py::test_one",)
     assert [note.message for note in results.notes] == ["verify: 1 of 1 verdicts agree with the plain run"]

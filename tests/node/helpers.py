@@ -5,9 +5,9 @@ import os
 import re
 from contextlib import closing
 
-from redproof.execute.sandbox.workspace import Workspace
 from redproof.execute.engine import Engine
 from redproof.execute.runners.choice import suite_and_checks
+from redproof.execute.sandbox.workspace import Workspace
 from redproof.model import Edit, Mutant
 from redproof.model.evidence import Evidence
 from redproof.project import Project

@@ -130,7 +130,8 @@ def test_a_flaky_test_is_no_guard(small, tmp_path):
         import fs from "node:fs";
         import {{ jobId }} from "../src/ids.js";
         test("fails once", () => {{
-          if (jobId(1).includes(":") && fs.mkdirSync("{tmp_path}/failed", {{ recursive: true }})) throw 1;
+          fs.appendFileSync("{tmp_path}/failed", jobId(1).includes(":") ? "." : "");
+          if (jobId(1).includes(":") && fs.statSync("{tmp_path}/failed").size === 1) throw 1;
         }});
     """
     root = small(IDS | {"tests/ids.test.js": test})

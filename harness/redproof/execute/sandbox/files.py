@@ -21,6 +21,8 @@ class Entry(NamedTuple):
     status: Status
     # Where a file's bytes are kept.
     backup: str
+    # A second name for the file itself, which a paused process may have open.
+    link: str = ""
 
 
 # By path from the folder.
@@ -41,8 +43,10 @@ def take_snapshot(folder: Path, parts: Iterable[str], earlier: Snapshot, backups
         if path in earlier and earlier[path].status == status:
             snapshot[path] = earlier[path]
         else:
-            snapshot[path] = Entry(status, f"{backups}/{number}")
+            snapshot[path] = Entry(status, f"{backups}/{number}", f"{backups}/{number}.link")
             if stat.S_ISREG(status.mode):
+                with suppress(OSError):  # not every file system has links
+                    os.link(folder / path, snapshot[path].link)
                 shutil.copyfile(folder / path, snapshot[path].backup)
     return snapshot
 
@@ -69,9 +73,12 @@ def _put(place: str, entry: Entry) -> None:
         janitor.remove(Path(place))
         os.symlink(str(content), place)
     elif isinstance(content, tuple):
+        if os.path.exists(entry.link):
+            janitor.remove(Path(place))
+            os.link(entry.link, place)
         with suppress(FileNotFoundError):
             os.chmod(place, stat.S_IRUSR | stat.S_IWUSR)
-        shutil.copyfile(entry.backup, place)  # in place, as a paused process may have the file open
+        shutil.copyfile(entry.backup, place)  # in place, so that it stays the same file
         os.chmod(place, stat.S_IMODE(mode))
         os.utime(place, ns=(content[1], content[1]))
 

@@ -76,7 +76,7 @@ class Checkpoints:
             if not further:
                 break
             current = further
-        return current
+        return current if current in self._alive.values() else None
 
     def discard(self, checkpoint: Checkpoint | None) -> None:
         for name, each in list(self._alive.items()):

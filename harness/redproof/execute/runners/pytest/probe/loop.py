@@ -22,7 +22,7 @@ class Loop:
         self._events = events
         self._recorder = recorder
         self.order: Advance | Execute
-        # Set where collection is to make only some tests: their files, the ids on the way to them, and their own.
+        # Set where only some tests are collected: their files, the ids on the way to them, and their own.
         self._files: set[str] | None = None
         self._functions: set[str] = set()
         self._tests: set[str] = set()
