@@ -28,6 +28,11 @@ SUBJECTS = {
     "inflection": Subject("inflection==0.6.1", "inflection", "test_inflection.py"),
     "cachetools": Subject("cachetools==8.0.5", "src", "tests"),
     "humanize": Subject("humanize==4.13.0", "src", "tests", ("freezegun",)),
+    # These were chosen after the tuning.
+    "python-slugify": Subject("python-slugify==8.0.4", "slugify", "test.py", ("text-unidecode",)),
+    "isodate": Subject("isodate==0.7.2", "src", "tests"),
+    "semver": Subject("semver==3.0.4", "src", "tests", ("pytest-cov",)),
+    "tomli-w": Subject("tomli-w==1.2.0", "src", "tests", ("tomli",)),
 }
 
 

@@ -181,3 +181,32 @@ def test_a_cold_run_between_warm_ones_spoils_no_file_that_they_hold_open(tmp_pat
         "caught",
     ]
     assert {trial.rung for trial in trials if trial.edits and trial.mutants[0].id != "m0"} == {Rung.WARM}
+
+
+def test_the_fixtures_of_a_skipped_test_are_never_set_up(tmp_path):
+    tests = f"""
+        import app, pytest
+        @pytest.fixture(scope="session")
+        def emptied(): open({str(tmp_path / "emptied")!r}, "w").close()
+        @pytest.mark.skipif(True, reason="needs the real database")
+        def test_live(emptied): pass
+        def test_size(): assert app.size() == 3
+    """
+    assert verdicts(tmp_path / "p", APP | {"test_app.py": tests}, GROW, GROW) == ["caught"] * 2
+    assert not (tmp_path / "emptied").exists()
+
+
+def test_a_thread_that_only_a_fixture_stops_does_not_hold_up_the_warm_up(tmp_path):
+    conftest = """
+        import pytest, threading
+        stopping = threading.Event()
+        threading.Thread(target=stopping.wait).start()
+        @pytest.fixture(scope="session", autouse=True)
+        def server():
+            yield
+            stopping.set()
+    """
+    assert verdicts(tmp_path, APP | {"conftest.py": conftest, "test_app.py": TEST_SIZE}, GROW, SAME) == [
+        "caught",
+        "missed",
+    ]

@@ -227,3 +227,27 @@ def test_a_suite_that_is_written_for_xdist_needs_no_turns(tmp_path, name, takes_
     found = verdicts(tmp_path / "p", files, *[GROW, doing("pass")] * 3, progress=listener)
     assert found == ["caught", "missed"] * 3
     assert bool(listener.said) == takes_turns
+
+
+def test_a_file_that_the_tests_move_aside_and_back_is_not_taken_for_a_mutants_litter(
+    tmp_path, either_watcher
+):
+    (settings := tmp_path / "settings").write_text("kept")
+    tests = f"""
+        import app, os
+        def test_size():
+            os.rename({str(settings)!r}, {str(settings)!r} + ".bak")
+            os.rename({str(settings)!r} + ".bak", {str(settings)!r})
+            assert app.size() == 3
+    """
+    assert verdicts(tmp_path / "p", APP | {"test_app.py": tests}, GROW) == ["caught"]
+    assert settings.read_text() == "kept"
+
+
+def test_a_cached_survey_does_not_forget_what_must_be_copied(tmp_path):
+    commit(tmp_path, {"logs/.keep": ""})
+    tests = "import app\ndef test_size():\n    open('../logs/new', 'x').close()\n    assert app.size() == 3"
+    assert verdicts(tmp_path / "api", APP | {"test_app.py": tests}, GROW, use_cache=True) == ["caught"]
+    assert verdicts(tmp_path / "api", {}, ("return 3", "return 5"), use_cache=True, generic=True) == [
+        "caught"
+    ]

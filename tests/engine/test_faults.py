@@ -293,3 +293,15 @@ def test_a_sleep_takes_as_long_as_it_says(tmp_path):
             assert time.monotonic() - began < 0.5
     """
     assert verdicts(tmp_path, {"app.py": app, "test_app.py": tests}, ("(0)", "(0.6)")) == ["caught"]
+
+
+def test_an_endless_loop_of_failing_subtests_is_ended(tmp_path):
+    tests = """
+        import app, itertools, time, unittest
+        class Case(unittest.TestCase):
+            def test_pages(self):
+                for _ in itertools.repeat(0) if app.size() > 3 else ():
+                    with self.subTest():
+                        self.assertTrue(time.sleep(0.01))
+    """
+    assert verdicts(tmp_path, APP | IMPATIENT | {"test_app.py": tests}, GROW) == ["caught"]

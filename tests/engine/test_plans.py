@@ -74,11 +74,20 @@ def test_a_new_handler_whose_call_is_changed_too_is_run(tmp_path):
     assert verdicts(tmp_path, {"app.py": APP, "test_app.py": tests}, change) == ["caught"]
 
 
-def test_a_test_that_scans_the_sources_is_all_that_an_unreached_mutant_needs(tmp_path, trials):
+def test_a_test_that_scans_the_sources_costs_unreached_mutants_one_whole_run_in_all(tmp_path, trials):
     tests = TESTS + "    def test_style(): assert 'print' not in open('app.py').read()\n"
-    changes = ("return 1", "print()\n    return 1"), ("return 1", "pass\n    return 2")
-    assert verdicts(tmp_path, {"app.py": APP, "test_app.py": tests}, *changes) == ["caught", "unreached"]
-    assert {(trial.rung, trial.tests) for trial in trials} == {(Rung.WARM, ("test_app.py::test_style",))}
+    changes = (
+        ("return 1", "print()\n    return 1"),
+        ("return 1", "pass\n    return 2"),
+        ("Error(text)", "Error()"),
+    )
+    assert verdicts(tmp_path, {"app.py": APP, "test_app.py": tests}, *changes) == [
+        "caught",
+        "unreached",
+        "unreached",
+    ]
+    assert {trial.rung for trial in trials} == {Rung.WARM}
+    assert [trial.tests for trial in trials if trial.tests != ("test_app.py::test_style",)] == [None]
 
 
 def test_the_test_that_caught_a_neighbour_goes_first(tmp_path, trials):

@@ -34,6 +34,17 @@ class Effects:
         return shared_among(self.seen)
 
     @property
+    def litter(self) -> list[Path]:
+        """What it made outside. Nothing if it changed older files too, since it may have moved them there."""
+        made: list[Path] = []
+        for kind, target in self.seen:
+            if kind == "made":
+                made.append(Path(target))
+            elif kind == "write" and not any(map(Path(target).is_relative_to, made)):
+                return []
+        return made
+
+    @property
     def is_waiting(self) -> bool:
         self.catch_up()
         return bool(self.of("waiting")) and not self.of("resumed")

@@ -180,8 +180,8 @@ class Sandbox:
         if is_trusted:
             self.workspace.allowance.learn(effects.seen)
         else:
-            for path in effects.of("made"):
-                janitor.remove(Path(path))
+            for path in effects.litter:
+                janitor.remove(path)
 
     @contextmanager
     def _mutated(self, edits: Sequence[Edit]) -> Iterator[None]:

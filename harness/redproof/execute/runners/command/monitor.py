@@ -47,10 +47,8 @@ class Monitor:
         if self.hang or effects.is_waiting or not transcript.pid or not self._usual:
             return False
         usual = self._usual.seconds.get(transcript.current, self._usual.longest)
-        step, is_alone = (
-            (transcript.size, len(effects.of("resumed"))),
-            not effects.of("spawn", "connect", "database"),
-        )
+        step = len(transcript.started), len(transcript.retried), transcript.is_finished, effects.of("resumed")
+        is_alone = not effects.of("spawn", "connect", "database")
         self.hang = self._watchdog.complaint(transcript.pid, step, usual, alone=is_alone)
         if self._watchdog.is_idle and is_alone and not effects.shared:
             self._on_idle()

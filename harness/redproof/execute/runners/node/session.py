@@ -128,6 +128,7 @@ class Session:
             **inherited,
             **_QUIET_TOOLS,
             "PATH": os.pathsep.join([str(root / "node_modules" / ".bin"), inherited.get("PATH", "")]),
+            "npm_config_logs_dir": str(self._desk / "logs"),  # npm prunes old logs, which a mutant may not
             "INIT_CWD": str(root),
             "npm_lifecycle_event": "test",
             "npm_package_json": str(root / "package.json"),

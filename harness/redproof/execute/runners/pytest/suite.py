@@ -55,7 +55,8 @@ class PytestSuite:
         self._interpreter = interpreter
         self._args = args
         self._jobs = jobs
-        self._store = SurveyStore(cache, self._project, (interpreter.program, tuple(args)), Trace)
+        options = interpreter.program, tuple(args), sorted(workspace.template.linked)
+        self._store = SurveyStore(cache, self._project, options, Trace)
         self._before = before and {path: old for path, old in before.items() if not path.startswith("../")}
         self._findings = Findings()
         self._survey: Survey | None = None

@@ -31,7 +31,10 @@ def main(pristine: str, *args: str) -> int:
     loop.follow(server.pause())
     if isinstance(loop.order, PauseAtImport):
         _pause_at_import(loop.order.path, paths, server, loop)
-    return pytest.main(list(args), plugins=[isolation, recorder, loop])
+    status = pytest.main(list(args), plugins=[isolation, recorder, loop])
+    if not server.is_in_a_run:  # no test has run that might have stopped its threads
+        os._exit(status)
+    return status
 
 
 def _pause_at_import(path: str, paths: Paths, server: Server, loop: Loop) -> None:

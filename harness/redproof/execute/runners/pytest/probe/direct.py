@@ -66,10 +66,10 @@ class DirectCaller:
 
     def call(self, item: Any, following: Any) -> None:
         log, fixtures = self._logging, item.session._setupstate
-        strays: list[type[Warning]] = []
+        strays: list[Warning] = []
         hooks = sys.unraisablehook, threading.excepthook
-        sys.unraisablehook = lambda _: strays.append(pytest.PytestUnraisableExceptionWarning)
-        threading.excepthook = lambda _: strays.append(pytest.PytestUnhandledThreadExceptionWarning)
+        sys.unraisablehook = lambda stray: strays.append(_unraisable(stray))
+        threading.excepthook = lambda stray: strays.append(_unhandled(stray))
         os.environ["PYTEST_CURRENT_TEST"] = f"{item.nodeid} (call)"
         if self._capture:
             self._capture.resume_global_capture()
@@ -89,20 +89,32 @@ class DirectCaller:
         os.environ.pop("PYTEST_CURRENT_TEST", None)
         sys.unraisablehook, threading.excepthook = hooks
 
-    def _attempt(self, step: Any, strays: list[type[Warning]]) -> None:
+    def _attempt(self, step: Any, strays: list[Warning]) -> None:
         try:
             if (result := step()) is not None:
                 if inspect.isawaitable(result):
                     pytest.fail("async def functions are not natively supported")
-                strays.append(getattr(pytest, "PytestReturnNotNoneWarning", pytest.PytestWarning))
+                kind = getattr(pytest, "PytestReturnNotNoneWarning", pytest.PytestWarning)
+                strays.append(kind(f"Test functions should return None, but got {type(result)!r}"))
             while strays:  # each fails the test if warnings are errors
-                warnings.warn("", strays.pop(), stacklevel=1)
+                warnings.warn(strays.pop(), stacklevel=1)
         except (KeyboardInterrupt, pytest.exit.Exception):
             raise
         except _NOT_RED:
             self._recorder.skip()
         except BaseException as error:
             self._recorder.fail(error)
+
+
+def _unraisable(stray: Any) -> Warning:
+    """It begins as pytest's does, since a filter may name that."""
+    opening = f"{stray.err_msg or 'Exception ignored in'}: {stray.object!r}"
+    return pytest.PytestUnraisableExceptionWarning(f"{opening}\n\n{stray.exc_value!r}")
+
+
+def _unhandled(stray: Any) -> Warning:
+    opening = f"Exception in thread {stray.thread.name if stray.thread else '<unknown>'}"
+    return pytest.PytestUnhandledThreadExceptionWarning(f"{opening}\n\n{stray.exc_value!r}")
 
 
 def _call_of(item: Any, recorder: Recorder) -> Callable[[], object] | None:

@@ -15,6 +15,8 @@ from .execution import Execution, new_caller
 from .messages import Advance, Collect, Execute, SetUp
 from .server import Server
 
+_SKIPPING_MARKS = ("skip", "skipif", "xfail")
+
 
 class Loop:
     def __init__(self, server: Server, events: EventWriter, recorder: Recorder) -> None:
@@ -121,6 +123,12 @@ def _set_up(session: Any, order: SetUp) -> bool:
 
 
 def _likely_fixtures(item: Any) -> list[tuple[int, str]]:
+    """None where the test may be skipped, since plain pytest would then never set them up."""
+    hooks = (each.function.__module__ for each in item.ihook.pytest_runtest_setup.get_hookimpls())
+    if any(mark.name in _SKIPPING_MARKS for mark in item.iter_markers()) or any(
+        "conftest" in each for each in hooks
+    ):
+        return []
     definitions = item._fixtureinfo.name2fixturedefs
     names = [
         name

@@ -38,6 +38,7 @@ class Server:
         # The survey's names, once they are known.
         self.names: list[str] | None = None
         self.fixtures: list[str] = []
+        self.is_in_a_run = False
         # In the fork of a run: what takes the mutant out again.
         self.undoing: Swaps = []
 
@@ -80,7 +81,7 @@ class Server:
             return False
         self._channel.close()
         self._enter("run")
-        self.undoing = apply(swaps)
+        self.is_in_a_run, self.undoing = True, apply(swaps)
         young, middle, _ = gc.get_threshold()
         gc.set_threshold(young, middle, 1000)  # a full collection would copy every page of the checkpoint
         return True

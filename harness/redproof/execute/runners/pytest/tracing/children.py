@@ -84,3 +84,6 @@ def _record_lines(order: Order) -> None:
 
     threading.settrace(on_call)
     sys.settrace(on_call)
+    frame: FrameType | None = sys._getframe()
+    while frame:  # a fork goes on in the calls that were under way
+        frame.f_trace, frame = on_call(frame, "call", None), frame.f_back
