@@ -29,16 +29,16 @@ SUBJECTS = {
     "cachetools": Subject("cachetools==8.0.5", "src", "tests"),
     "humanize": Subject("humanize==4.13.0", "src", "tests", ("freezegun",)),
     # These were chosen after the tuning.
-    "python-slugify": Subject("python-slugify==8.0.4", "slugify", "test.py", ("text-unidecode",)),
+    "itsdangerous": Subject("itsdangerous==2.2.0", "src", "tests", ("freezegun",)),
     "isodate": Subject("isodate==0.7.2", "src", "tests"),
     "semver": Subject("semver==3.0.4", "src", "tests", ("pytest-cov",)),
-    "tomli-w": Subject("tomli-w==1.2.0", "src", "tests", ("tomli",)),
+    "blinker": Subject("blinker==1.9.0", "src", "tests", ("pytest-asyncio==1.2.0",)),
 }
 
 
 def redproof(programs, subject, project, run):
     measured = run([REDPROOF, "run", "--class", "generic", "--jobs", "2", "--python", programs / "python"])
-    judged = judged_in(project / "reports/redproof")
+    judged = judged_in(project / "reports/redproof") if measured.status in (0, 1) else []
     return measured, sum(mutant["verdict"] != "unreached" for mutant in judged)
 
 

@@ -76,8 +76,11 @@ def _proportional(process):
 def environment_with(python, folder, packages):
     """The folder of the programs of a virtual environment. One that exists already is kept."""
     if not folder.exists():
-        subprocess.run([python, "-m", "venv", folder], check=True)
-        subprocess.run([folder / "bin/pip", "install", "--quiet", *packages], check=True)
+        uv = [Path(sys.executable).with_name("uv"), "--quiet"]
+        subprocess.run([*uv, "venv", "--python", python, folder], check=True)
+        subprocess.run(
+            [*uv, "pip", "install", "--compile-bytecode", "--python", folder, *packages], check=True
+        )
     return folder / "bin"
 
 
