@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/demo.installed
 	$(BIN)/redproof demo --out reports/redproof
 
+# The tests start thousands of Pythons, and need them to keep their bytecode.
 test: .venv/dev.installed
-	$(BIN)/pytest -q -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -7,7 +7,7 @@ import json
 import os
 import sys
 from collections.abc import Callable
-from os.path import lexists, realpath
+from os.path import isdir, lexists, realpath
 from typing import Any
 
 from .messages import AUDIT_VARIABLE, Surroundings
@@ -30,7 +30,7 @@ class _Watcher:
     def __init__(self, policy: Policy) -> None:
         self._policy = policy
         questions: dict[str, Callable[..., bool]] = {
-            "open": lambda path, mode, flags: not flags & _WRITING or self._may_write(path, flags),
+            "open": self._may_open,
             "os.rename": lambda old, new, *_: self._may_write(old) and self._may_write(new),
             "os.link": lambda old, new, *_: self._may_write(old) and self._may_write(new),
             "os.symlink": lambda target, link, *_: self._may_write(link),
@@ -60,6 +60,10 @@ class _Watcher:
     def _begin(self) -> None:
         self._policy.begin()
         self._policy.note("unsupervised")
+
+    def _may_open(self, path: Any, mode: object, flags: int) -> bool:
+        """`tempfile` opens a folder, with an opener that then makes a file in it."""
+        return not flags & _WRITING or isdir(path) or self._may_write(path, flags)
 
     def _may_write(self, path: Any, flags: int = 0) -> bool:
         appending = bool(flags & os.O_APPEND)
