@@ -24,6 +24,14 @@ OPTIONS = [
 TEST_HEAD = "import concurrent.futures, subprocess, sys, unittest\nimport pytest\nimport app\n"
 TEST_HEAD += "pool = concurrent.futures.ThreadPoolExecutor(1)"
 
+UNFORKABLE = """
+import pytest, socket
+@pytest.fixture(scope="session", autouse=True)
+def connection():
+    with socket.socket() as opened:
+        yield opened
+"""
+
 
 @dataclass
 class Project:
@@ -74,7 +82,8 @@ def generated(seed, mutants=4):
     files = {"app.py": app, "late.py": late, "test_a.py": modules[0], "test_b.py": modules[1]}
     files["pytest.ini"] = [f"[pytest]\npythonpath = .\naddopts = {options}"]
     texts = {path: "\n".join(parts) + "\n" for path, parts in files.items()}
-    return Project(texts, chance.sample(changes, mutants), is_slow=chance.random() < 0.7)
+    chosen, is_slow = chance.sample(changes, mutants), chance.random() < 0.7
+    return Project(texts | {"conftest.py": UNFORKABLE * (chance.random() < 0.3)}, chosen, is_slow)
 
 
 def _calls(chance, stores):

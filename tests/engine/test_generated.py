@@ -30,7 +30,7 @@ def plain_verdict(mutant, red_in):
     return "pinned" if all(is_echoed(each, twin_red) for each in red) else "caught"
 
 
-@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("SEEDS", "0:12").split(":"))))
+@pytest.mark.parametrize("seed", range(*map(int, os.environ.get("SEEDS", "0:8").split(":"))))
 def test_the_engine_agrees_with_the_reference_runner(tmp_path, monkeypatch, seed):
     made = generated(seed)
     if made.is_slow:

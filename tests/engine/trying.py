@@ -48,7 +48,8 @@ def as_in_a_slow_suite(monkeypatch):
     monkeypatch.setattr("redproof.execute.runners.pytest.planner.LEAST_SECONDS_FOR_SHORT_RUNS", 0)
     monkeypatch.setattr("redproof.execute.runners.pytest.planner.GENERIC_SHARE", 2)
     monkeypatch.setattr("redproof.execute.runners.pytest.routes.COSTLY_SECONDS", 0)
-    monkeypatch.setattr("redproof.execute.batches._FULL", 2)
+    monkeypatch.setattr("redproof.execute.batches._FULL", 4)
+    monkeypatch.setattr("redproof.execute.screening.TESTS_PER_SET_UP", 1e9)
 
 
 def mutant_of(root, change, number):

@@ -3,7 +3,7 @@
 A short run cannot show what the other tests do to its own, or what its own leave behind for the others.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 
 from msgspec.structs import replace
@@ -77,35 +77,76 @@ class GuardConfirmation(Confirmation, frozen=True):
         )
 
     def retries(self, doubted: tuple[Claim, ...]) -> Sequence[Confirmation]:
-        return [PrefixConfirmation((claim,)) for claim in doubted]
+        with_twin = (claim for claim in doubted if claim.mutant.twin)
+        return [
+            *(PrefixConfirmation((claim,)) for claim in doubted),
+            *(PrefixConfirmation((claim,), of_twin=True) for claim in with_twin),
+        ]
 
 
 class PrefixConfirmation(Confirmation, frozen=True):
-    """One mutant, in place from the start of the suite until its first guard."""
+    """One mutant, or its twin, in place from the start of the suite until its first guard."""
+
+    of_twin: bool = False
 
     @property
     def trial(self) -> Trial:
-        return replace(super().trial, until=frozenset(map(_guard, self.claims)))
+        (claim,) = self.claims
+        edits = claim.mutant.twin if self.of_twin else claim.mutant.edits
+        return replace(super().trial, edits=edits, until=frozenset({_guard(claim)}))
 
     def doubted(self, run: Run, flaky: set[str]) -> tuple[Claim, ...]:
-        return () if _is_sound(run) and _shows_a_guard(self.claims[0], run.red) else self.claims
+        is_as_claimed = _shows_a_guard(self.claims[0], run.red) is not self.of_twin
+        return () if _is_sound(run) and is_as_claimed else self.claims
+
+
+class JointConfirmation(Confirmation, frozen=True):
+    """A batch's run, which confirms guards on its way."""
+
+    @property
+    def trial(self) -> Trial:
+        batch, guards = _apart(self.claims)
+        return replace(batch.trial, asides=guards.trial.asides)
+
+    def doubted(self, run: Run, flaky: set[str]) -> tuple[Claim, ...]:
+        return tuple(claim for part in _apart(self.claims) for claim in part.doubted(run, flaky))
+
+    def retries(self, doubted: tuple[Claim, ...]) -> Sequence[Confirmation]:
+        return [part for part in _apart(doubted) if part.claims]
 
 
 def confirmations(claims: Sequence[Claim], seconds: Mapping[str, float], workers: int) -> list[Confirmation]:
     """`seconds` has every test of the suite, in order."""
-    guarded = tuple(claim for claim in claims if claim.evidence.unechoed)
-    # Where the guards take longer than the suite, it pays to share them out.
-    share = 2 * sum(seconds.get(_guard(claim), 0.0) for claim in guarded) / (sum(seconds.values()) or 1)
-    parts = min(len(guarded), workers, 1 + int(share))
-    planned: list[Confirmation] = [GuardConfirmation(guarded[part::parts]) for part in range(parts)]
+    unguarded, guarded = (part.claims for part in _apart(claims))
     places = {test: place for place, test in enumerate(seconds)}
-    for batch in _batches([claim for claim in claims if not claim.evidence.unechoed], seconds):
-        batch.sort(key=lambda claim: min(map(places.__getitem__, claim.plan.acting), default=len(places)))
-        planned += [Confirmation(tuple(batch)), *_unmasking(tuple(batch), places)]
-    return planned
+    guards = set(map(_guard, guarded))
+    suite_seconds, guard_seconds = (
+        sum(seconds.values()),
+        sum(seconds.get(_guard(each), 0) for each in guarded),
+    )
+    planned: list[Confirmation] = []
+    for batch in reversed(_batches(unguarded, seconds)):
+        own = batch.in_order(places)
+        is_light = batch.seconds + guard_seconds <= _FULL / 2 * suite_seconds
+        if guarded and is_light and batch.tests.isdisjoint(guards):
+            planned += [JointConfirmation(own + guarded), *_followed_by(guards, own, places)]
+            guarded = ()
+        else:
+            planned.append(Confirmation(own))
+        planned += _unmasking(own, places)
+    # Where the guards take longer than the suite, it pays to share them out.
+    parts = min(len(guarded), workers, 1 + int(2 * guard_seconds / (suite_seconds or 1)))
+    return [*(GuardConfirmation(guarded[part::parts]) for part in range(parts)), *planned]
 
 
-def _batches(claims: list[Claim], seconds: Mapping[str, float]) -> list[list[Claim]]:
+def _apart(claims: Sequence[Claim]) -> tuple[Confirmation, GuardConfirmation]:
+    return (
+        Confirmation(tuple(claim for claim in claims if not claim.evidence.unechoed)),
+        GuardConfirmation(tuple(claim for claim in claims if claim.evidence.unechoed)),
+    )
+
+
+def _batches(claims: Sequence[Claim], seconds: Mapping[str, float]) -> list["_Batch"]:
     """No test runs two mutants of a batch."""
     room = _FULL * sum(seconds.values())
     costs = {claim: sum(map(seconds.__getitem__, claim.plan.acting)) for claim in claims}
@@ -117,27 +158,30 @@ def _batches(claims: list[Claim], seconds: Mapping[str, float]) -> list[list[Cla
         if not batch:
             batches.append(batch := _Batch())
         batch.add(claim, costs[claim])
-    return [batch.claims for batch in batches]
+    return batches
 
 
 class _Batch:
     def __init__(self) -> None:
-        self.claims: list[Claim] = []
         self.seconds = 0.0
-        self._tests: set[str] = set()
+        self.tests: set[str] = set()
+        self._claims: list[Claim] = []
         self._edits: dict[str, list[Edit]] = {}
 
+    def in_order(self, places: Mapping[str, int]) -> tuple[Claim, ...]:
+        return tuple(sorted(self._claims, key=lambda claim: _first_place((claim,), places)))
+
     def suits(self, claim: Claim) -> bool:
-        return self._tests.isdisjoint(_own_tests(claim)) and not any(
+        return self.tests.isdisjoint(_own_tests(claim)) and not any(
             edit.start <= other.end and other.start <= edit.end
             for edit in claim.mutant.edits
             for other in self._edits.get(edit.path, ())
         )
 
     def add(self, claim: Claim, seconds: float) -> None:
-        self.claims.append(claim)
+        self._claims.append(claim)
         self.seconds += seconds
-        self._tests |= _own_tests(claim)
+        self.tests |= _own_tests(claim)
         for edit in claim.mutant.edits:
             self._edits.setdefault(edit.path, []).append(edit)
 
@@ -149,11 +193,22 @@ def _unmasking(claims: tuple[Claim, ...], places: Mapping[str, int]) -> Iterator
     """
     half = len(claims) // 2
     for own, other in ((claims[:half], claims[half:]), (claims[half:], claims[:half])) if half else ():
-        first = min((places[test] for claim in own for test in claim.plan.acting), default=len(places))
-        if later := {test for claim in other for test in _own_tests(claim) if places.get(test, 0) > first}:
-            tests = later.union(*map(_own_tests, own)) & places.keys()
-            yield Confirmation(own, tuple(sorted(tests, key=places.__getitem__)))
+        yield from _followed_by(chain.from_iterable(map(_own_tests, other)), own, places)
         yield from _unmasking(own, places)
+
+
+def _followed_by(
+    tests: Iterable[str], claims: tuple[Claim, ...], places: Mapping[str, int]
+) -> Iterator[Confirmation]:
+    """The claims' own tests, and those of `tests` that could find what they leave."""
+    first = _first_place(claims, places)
+    if later := {test for test in tests if places.get(test, 0) > first}:
+        chosen = later.union(*map(_own_tests, claims)) & places.keys()
+        yield Confirmation(claims, tuple(sorted(chosen, key=places.__getitem__)))
+
+
+def _first_place(claims: tuple[Claim, ...], places: Mapping[str, int]) -> int:
+    return min((places[test] for claim in claims for test in claim.plan.acting), default=len(places))
 
 
 def _own_tests(claim: Claim) -> frozenset[str]:

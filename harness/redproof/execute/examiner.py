@@ -1,6 +1,7 @@
 """The runs of one attempt: the mutant, its twin, a repeat of any red, and a control."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import filterfalse
 
 from msgspec.structs import replace
 
@@ -8,6 +9,7 @@ from redproof.execute.batches import Claim, Confirmation
 from redproof.execute.flakiness import Flakiness
 from redproof.execute.guesses import Guesses
 from redproof.execute.plan import Attempt, Extent, Plan, Rung
+from redproof.execute.screening import screen
 from redproof.execute.suite import Run, Runner, Trial
 from redproof.model import GENERIC, Failure, Mutant
 from redproof.model.evidence import Evidence, is_echoed
@@ -25,6 +27,21 @@ class Examiner:
 
     def needs_one_red(self, mutant: Mutant) -> bool:
         return mutant.defect == GENERIC and self._patience is not None
+
+    def screen(
+        self, runner: Runner, plans: Mapping[Mutant, Plan], order: Sequence[str]
+    ) -> dict[Mutant, Evidence]:
+        """Stands for the short attempt of some of them."""
+        found = screen(runner, {mutant: plan.attempts[0] for mutant, plan in plans.items()}, order)
+        return {
+            mutant: Evidence(
+                reached=bool(reaching := plans[mutant].reaching),
+                red=red,
+                green=listed_green(mutant, tuple(filterfalse(_names(red).__contains__, reaching))),
+            )
+            for mutant, red in found.items()
+            if _names(red).isdisjoint(self._flakiness.flaky)
+        }
 
     def examine(
         self, runner: Runner, mutant: Mutant, plan: Plan, attempts: Sequence[Attempt]

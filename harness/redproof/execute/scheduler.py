@@ -35,6 +35,8 @@ class Scheduler:
         self._plans = plans
         self._seconds = seconds
         self._gated = gated
+        self._workers = workers
+        self._screened: dict[Mutant, Evidence] = {}
         self.estimate = Estimate(plans, sum(seconds.values()), workers)
         # How many runs each claim still waits for.
         self._awaited: Counter[Claim] = Counter()
@@ -49,6 +51,7 @@ class Scheduler:
         unsettled = sorted(
             (mutant for mutant, plan in self._plans.items() if plan.attempts), key=self._priority
         )
+        self._screen(unsettled)
         for mutant, result in self._pool.map(self._begin, unsettled):
             if isinstance(result, Evidence):
                 yield mutant, result
@@ -58,18 +61,26 @@ class Scheduler:
                 long.append(mutant)
         yield from self._settle_in_whole([*confirmations(claims, self._seconds, self._pool.jobs), *long])
 
+    def _screen(self, mutants: Sequence[Mutant]) -> None:
+        def screen(worker: Worker, share: Sequence[Mutant]) -> None:
+            plans = {mutant: self._plans[mutant] for mutant in share}
+            self._screened.update(self._examiner.screen(worker.runner, plans, list(self._seconds)))
+
+        is_short = (each for each in mutants if self._plans[each].attempts[0].extent is Extent.SHORT)
+        short = [each for each in is_short if not self._examiner.needs_one_red(each)]
+        list(self._pool.map(screen, [short[each :: self._workers] for each in range(self._workers) if short]))
+
     def _begin(self, worker: Worker, mutant: Mutant) -> tuple[Mutant, Evidence | Claim | None]:
         """None where a long run must decide."""
         plan = self._plans[mutant]
-        evidence = self._examiner.examine(worker.runner, mutant, plan, plan.partial_attempts)
+        evidence = self._screened.get(mutant)
+        evidence = evidence or self._examiner.examine(worker.runner, mutant, plan, plan.partial_attempts)
         self.estimate.tried(mutant, is_green=not (evidence and evidence.red))
-        if evidence:
-            return mutant, Claim(mutant, plan, evidence) if self._needs_confirming(
-                mutant, evidence
-            ) else evidence
-        return mutant, self._in_whole(worker, mutant) if plan.whole_attempts[
-            0
-        ].seconds < _LONG_SECONDS else None
+        if evidence and self._needs_confirming(mutant, evidence):
+            return mutant, Claim(mutant, plan, evidence)
+        if not evidence and self._usual_seconds(mutant) < _LONG_SECONDS:
+            return mutant, self._in_whole(worker, mutant)
+        return mutant, evidence
 
     def _needs_confirming(self, mutant: Mutant, evidence: Evidence) -> bool:
         is_red_by_itself = self._examiner.needs_one_red(mutant) and bool(evidence.red or evidence.hang)
@@ -110,7 +121,8 @@ class Scheduler:
         retries = confirmation.retries(doubted)
         self._awaited.update(claim for each in retries for claim in each.claims if claim in self._awaited)
         self._awaited.subtract(claim for claim in confirmation.claims if claim in self._awaited)
-        refuted = [] if retries else [claim for claim in doubted if claim in self._awaited]
+        retried = {claim for each in retries for claim in each.claims}
+        refuted = [claim for claim in doubted if claim in self._awaited and claim not in retried]
         for claim in refuted:
             del self._awaited[claim]
         return [*retries, *(claim.mutant for claim in refuted)]

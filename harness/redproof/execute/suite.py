@@ -66,6 +66,9 @@ class Runner(Protocol):
     def warm_up(self) -> None:
         """Does what can be done while another runner makes the survey."""
 
+    def set_up_seconds(self, tests: tuple[str, ...]) -> float:
+        """What every warm run of these tests spends on fixtures that could not be set up ahead."""
+
     def run(self, trial: Trial) -> Run: ...
 
     def close(self) -> None: ...

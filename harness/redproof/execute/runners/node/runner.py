@@ -65,6 +65,9 @@ class NodeRunner:
     def warm_up(self) -> None:
         pass
 
+    def set_up_seconds(self, tests: tuple[str, ...]) -> float:
+        return 0.0
+
     def run(self, trial: Trial) -> Run:
         if trial.rung is Rung.REFERENCE:
             return replace(self._run(trial.edits, None, warm=False), isolated=False)

@@ -1,9 +1,12 @@
 """Chooses the checkpoints on the way to a run: the set-up that it needs and its mutants cannot affect."""
 
+from collections.abc import Sequence
+
 from redproof.execute.plan import Rung
 from redproof.execute.runners.pytest.impact import Impacts
 from redproof.execute.runners.pytest.probe.messages import Advance, Collect, PauseAtImport, SetUp
 from redproof.execute.runners.pytest.survey import Survey
+from redproof.execute.runners.pytest.tracing.messages import Step
 from redproof.execute.suite import Trial
 
 COLLECTED = Collect("collected")
@@ -70,6 +73,12 @@ class Router:
             route.append(FIRST_FIXTURES._replace(fixtures=self._named(self._first)))
         return route + self._ahead_of([survey.places[test] for test in trial.tests or ()], touched)
 
+    def seconds_of(self, route: Sequence[Advance]) -> float:
+        """The time of the fixtures that are set up along it."""
+        names = {name for order in route if isinstance(order, SetUp) for _, name in order.fixtures or ()}
+        fixtures = self._survey.steps[len(self._survey.names) + 1 :]
+        return sum({step.name: step.seconds for step in fixtures if _name_of(step) in names}.values())
+
     def _ahead_of(self, tests: list[int], touched: int) -> list[Advance]:
         """For a run of only these tests."""
         route: list[Advance] = []
@@ -86,7 +95,11 @@ class Router:
         """Each with this test, or else with the first that uses it."""
         steps = self._survey.steps
         return [
-            (self._first_users[number] if test is None else test, steps[number].name.partition(" ")[0])
+            (self._first_users[number] if test is None else test, _name_of(steps[number]))
             for number in range(len(self._survey.names) + 1, len(steps))
             if fixtures >> number & 1
         ]
+
+
+def _name_of(fixture: Step) -> str:
+    return fixture.name.partition(" ")[0]

@@ -61,11 +61,18 @@ class PytestRunner:
     def warm_up(self) -> None:
         self._checkpoints.reach([COLLECTED, FIRST_FIXTURES], None, None)
 
+    def set_up_seconds(self, tests: tuple[str, ...]) -> float:
+        if not (tests and (shortcuts := self._findings.shortcuts)):
+            return 0.0
+        self._take_worker_id()
+        route = shortcuts.router.route(Trial(rung=Rung.WARM, tests=tests)) or []
+        checkpoint = self._checkpoints.reach(route, shortcuts.brief, self._findings.usual)
+        reached = checkpoint and checkpoint.order
+        return shortcuts.router.seconds_of(route[route.index(reached) + 1 :]) if reached else 0.0
+
     def run(self, trial: Trial) -> Run:
         findings = self._findings
-        if not self.launcher.worker_id and (worker_id := findings.next_worker_id()):
-            self.close()
-            self.launcher.worker_id = worker_id
+        self._take_worker_id()
         if self._has_just_passed(trial):
             return Run()
         run, effects = self._run(trial, with_turn=findings.waits_first or self._is_sure_to_share(trial))
@@ -83,12 +90,18 @@ class PytestRunner:
             findings.waits_first = True
         if run.red or not run.complete:
             self._sandbox.require_room()
-        if effects and trial.edits and effects.size:
-            return replace(run, refused=self._sandbox.refusal(effects, is_green=not run.red))
+        if effects and (trial.edits or trial.asides) and effects.size:
+            is_green = not (run.red or any(run.asides.values()))
+            return replace(run, refused=self._sandbox.refusal(effects, is_green=is_green))
         return run
 
     def close(self) -> None:
         self._checkpoints.close()
+
+    def _take_worker_id(self) -> None:
+        if not self.launcher.worker_id and (worker_id := self._findings.next_worker_id()):
+            self.close()
+            self.launcher.worker_id = worker_id
 
     def _is_sure_to_share(self, trial: Trial) -> bool:
         if (

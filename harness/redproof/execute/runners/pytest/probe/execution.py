@@ -123,15 +123,19 @@ class Execution:
         self, place: int | None, item: pytest.Item, name: str, previous: pytest.Item | None
     ) -> None:
         asides = [(label, changes) for at, label, changes in self._order.asides if at == place]
+        if not asides:
+            return
         # What the test sets up under a mutant must not serve the next go.
         common = [node for node in item.listchain() if node in (previous or self._session).listchain()][-1]
-        swapper = self._server.new_swapper() if asides else None
+        redoing = apply(self._server.undoing)
+        swapper = self._server.new_swapper()
         for label, changes in asides:
-            if swapper and (swaps := swapper.swaps(changes)) is not None:
+            if (swaps := swapper.swaps(changes)) is not None:
                 undoing = apply(swaps)
                 with self._retrying(label):
                     self._run(item, name, common)
                 apply(undoing)
+        apply(redoing)
 
     def _recheck(self, item: pytest.Item, name: str) -> None:
         """Saves two more forks: one to see that the red repeats, and one for the control."""
