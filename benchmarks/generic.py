@@ -27,12 +27,12 @@ SUBJECTS = {
     "schedule": Subject("schedule==1.2.2", "schedule", "test_schedule.py"),
     "inflection": Subject("inflection==0.6.1", "inflection", "test_inflection.py"),
     "cachetools": Subject("cachetools==8.0.5", "src", "tests"),
-    "humanize": Subject("humanize==4.13.0", "src", "tests", ("freezegun",)),
+    "humanize": Subject("humanize==4.17.0", "src", "tests", ("freezegun", "pytest-codspeed")),
     # These were chosen after the tuning.
-    "itsdangerous": Subject("itsdangerous==2.2.0", "src", "tests", ("freezegun",)),
-    "isodate": Subject("isodate==0.7.2", "src", "tests"),
-    "semver": Subject("semver==3.0.4", "src", "tests", ("pytest-cov",)),
-    "blinker": Subject("blinker==1.9.0", "src", "tests", ("pytest-asyncio==1.2.0",)),
+    "parse": Subject("parse==1.20.2", "parse.py", "tests"),
+    "w3lib": Subject("w3lib==2.3.1", "w3lib", "tests"),
+    "rfc3986": Subject("rfc3986==2.0.0", "src", "tests"),
+    "webcolors": Subject("webcolors==24.11.1", "src", "tests"),
 }
 
 

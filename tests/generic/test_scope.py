@@ -47,6 +47,9 @@ def test_code_that_mutmut_skips_is_mutated_and_named_by_its_function(tmp_path):
         "TYPE_CHECKING = False\nif TYPE_CHECKING:\n  a = 1",
         "if typing.TYPE_CHECKING and a > 1:\n  a = 1",
         "if not TYPE_CHECKING:\n  pass\nelse:\n  a = 1",
+        "__all__ = ['a']\n__all__ += ('b',)\n__version__: str = '1.0'",
+        "T = typing.TypeVar('T', bound=int | str)",
+        "@t.overload\ndef f(a=1): ...",
         "logger.info('Sent')",
         "self._log.warning(msg='Sent ' 'twice')",
         "logging.getLogger().error(f'Lost {job}')",
@@ -68,6 +71,7 @@ def test_noise_is_left_alone(tmp_path, code):
         ("log.log(level, 'Sent')", ["`level` becomes `None`", "the argument `level` is dropped"]),
         ("out = getLogger()\nout.info('Sent')", ["`getLogger()` becomes `None`"]),
         ("catalog.info(a); dialog.error(b)", ["`a` becomes `None`", "`b` becomes `None`"]),
+        ("def f(a=1): ...\nx.__all__ = b", ["`1` becomes `2`", "`b` becomes `None`"]),
         ("math.log(a)", ["`a` becomes `None`"]),
     ],
 )

@@ -1,4 +1,4 @@
-"""Code that no test should pin: annotations, docstrings, log wording and `TYPE_CHECKING` blocks."""
+"""Code that no test should pin: what is there for type checkers, docstrings, metadata and log wording."""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +10,17 @@ from redproof.discover.generic.layout import Layout
 _LEVELS = {"trace", "debug", "info", "success", "warn", "warning", "error", "exception", "critical", "fatal"}
 _LOGGER = re.compile(r"(?i:logger|logging|(^|_)log($|_))|[a-z]Log$")
 _TYPES_ONLY = frozenset({cst.Annotation, cst.TypeAlias, cst.TypeParameters})
-_SUSPECTS = _TYPES_ONLY | {cst.Expr, cst.If, cst.Assign, cst.AnnAssign, cst.Call}
+_TYPE_VARIABLES = ("TypeVar", "TypeVarTuple", "ParamSpec")
+_METADATA = ("__all__", "__version__")
+_SUSPECTS = _TYPES_ONLY | {
+    cst.Expr,
+    cst.If,
+    cst.Assign,
+    cst.AnnAssign,
+    cst.AugAssign,
+    cst.Call,
+    cst.FunctionDef,
+}
 
 
 class Noise:
@@ -80,6 +90,16 @@ def _without_behaviour(node: cst.CSTNode) -> list[cst.CSTNode]:
         case cst.AnnAssign(annotation=annotation) if _last_name(annotation.annotation) == "TypeAlias":
             return [node]
         case cst.Assign(targets=[cst.AssignTarget(target=flag)]) if _is_type_checking(flag):
+            return [node]
+        case cst.Assign(value=cst.Call() as call) if _last_name(call) in _TYPE_VARIABLES:
+            return [node]
+        case (
+            cst.Assign(targets=[cst.AssignTarget(target=cst.Name(name)), *_])
+            | cst.AnnAssign(target=cst.Name(name))
+            | cst.AugAssign(target=cst.Name(name))
+        ) if name in _METADATA:
+            return [node]
+        case cst.FunctionDef() if any(_last_name(each.decorator) == "overload" for each in node.decorators):
             return [node]
         case cst.If(test=test) if _is_type_checking(test):
             return [test, node.body]
