@@ -1,6 +1,6 @@
 """Makes up a Django service with Celery. It needs pytest-django, and psycopg if PGHOST names a server."""
 
-APPS, MIGRATIONS, BYSTANDERS = 12, 12, 40
+APPS = 12
 
 SETTINGS = """
 import os
@@ -96,22 +96,24 @@ def test_counts(case):
 """
 
 
-def write_service(root):
+def write_service(root, migrations=12, bystanders=40, conftest=""):
+    """The numbers are for each app."""
     files = {
         "settings.py": SETTINGS.format(apps=APPS),
         "pytest.ini": "[pytest]\nDJANGO_SETTINGS_MODULE = settings\npythonpath = .\n",
+        "conftest.py": conftest,
         ".gitignore": "__pycache__/\n",
     }
     for app in range(APPS):
         fields = "".join(
-            f"    field{each} = models.IntegerField(default=0)\n" for each in range(1, MIGRATIONS)
+            f"    field{each} = models.IntegerField(default=0)\n" for each in range(1, migrations)
         )
         files |= {f"shop{app}/{name}__init__.py": "" for name in ("", "migrations/")}
         files |= {f"shop{app}/models.py": MODELS + fields, f"shop{app}/orders.py": ORDERS}
         files[f"tests/test_shop{app}.py"] = TESTS.format(
-            app=app, is_lenient=app % 2 == 0, bystanders=BYSTANDERS
+            app=app, is_lenient=app % 2 == 0, bystanders=bystanders
         )
-        files |= {f"shop{app}/migrations/m{each}.py": _migration(app, each) for each in range(MIGRATIONS)}
+        files |= {f"shop{app}/migrations/m{each}.py": _migration(app, each) for each in range(migrations)}
     for path, text in files.items():
         (root / path).parent.mkdir(parents=True, exist_ok=True)
         (root / path).write_text(text)

@@ -28,6 +28,7 @@ SUBJECTS = {
     "inflection": Subject("inflection==0.6.1", "inflection", "test_inflection.py"),
     "cachetools": Subject("cachetools==8.0.5", "src", "tests"),
     "humanize": Subject("humanize==4.17.0", "src", "tests", ("freezegun", "pytest-codspeed")),
+    "isodate": Subject("isodate==0.7.2", "src", "tests"),
     # These were chosen after the tuning.
     "parse": Subject("parse==1.20.2", "parse.py", "tests"),
     "w3lib": Subject("w3lib==2.3.1", "w3lib", "tests"),
@@ -59,13 +60,21 @@ def irradiate(programs, subject, project, run):
     return measured, sum(map(int, counts))
 
 
+def programs_for(name, options):
+    needs = SUBJECTS[name].needs
+    environment = options.keep / f"{Path(options.python).resolve().name}-{name if needs else 'bare'}"
+    return environment_with(options.python, environment, (*TOOLS, *needs))
+
+
+def variables_for(subject):
+    return {"PYTHONPATH": "src"} if subject.source == "src" else {}
+
+
 def rate_of(tool, name, options):
-    subject = SUBJECTS[name]
-    environment = options.keep / f"{Path(options.python).resolve().name}-{name if subject.needs else 'bare'}"
-    programs = environment_with(options.python, environment, (*TOOLS, *subject.needs))
+    subject, programs = SUBJECTS[name], programs_for(name, options)
     with tempfile.TemporaryDirectory() as folder:
         project = unpack_sdist(subject.requirement, options.keep, Path(folder))
-        variables = {"PYTHONPATH": "src"} if subject.source == "src" else {}
+        variables = variables_for(subject)
         measured, count = tool(
             programs, subject, project, lambda command: measure(command, project, variables, options.limit)
         )

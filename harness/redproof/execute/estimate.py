@@ -73,6 +73,6 @@ def _first_seconds(plan: Plan) -> float:
 
 def _sequel_seconds(plan: Plan) -> float:
     first = plan.attempts[0]
-    if first.extent in (Extent.SHORT, Extent.READERS):
-        return _CONFIRMING_FACTOR * first.seconds * (first.extent is Extent.SHORT)
+    if first.extent is Extent.SHORT:
+        return _CONFIRMING_FACTOR * first.seconds
     return plan.whole_attempts[0].seconds + _RUN_SECONDS

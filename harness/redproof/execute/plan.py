@@ -21,8 +21,6 @@ class Extent(Enum):
     GUESS = auto()
     # The tests that the mutant can affect. What they show must be confirmed in the whole suite.
     SHORT = auto()
-    # The tests that read the mutant's text, where none runs it. A guard among them stands as it is.
-    READERS = auto()
     WHOLE = auto()
 
 

@@ -84,8 +84,7 @@ class Scheduler:
 
     def _needs_confirming(self, mutant: Mutant, evidence: Evidence) -> bool:
         is_red_by_itself = self._examiner.needs_one_red(mutant) and bool(evidence.red or evidence.hang)
-        is_only_read = self._plans[mutant].attempts[0].extent is Extent.READERS and bool(evidence.unechoed)
-        return not (is_red_by_itself or is_only_read or evidence.problem)
+        return not (is_red_by_itself or evidence.problem)
 
     def _settle_in_whole(self, tasks: Sequence[_Task]) -> Iterator[Settled]:
         """A confirmation that fails gives way to smaller ones, and at last to the mutant's own whole run."""

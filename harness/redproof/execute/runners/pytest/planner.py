@@ -58,8 +58,6 @@ class Planner:
     ) -> Attempt | None:
         steps = impact.acting | impact.reading
         tests, seconds = self._names(steps), self._time(steps)
-        if not (impact.acting or self._survey.opaque or steps & 1):
-            return Attempt(whole.rung, Extent.READERS, tests, seconds)
         suite_seconds = self._ladder[0].seconds
         is_slow = whole.rung is Rung.WARM and suite_seconds >= LEAST_SECONDS_FOR_SHORT_RUNS
         most = (
@@ -67,7 +65,8 @@ class Planner:
             if needs_one_red
             else max(_SHORT_SHARE * suite_seconds, _SHORT_SECONDS)
         )
-        if is_slow and self._time(impact.acting) <= most:
+        is_only_read = whole.rung is Rung.WARM and not impact.acting
+        if is_only_read or (is_slow and self._time(impact.acting) <= most):
             return Attempt(Rung.WARM, Extent.SHORT, tests, seconds)
         if not (needs_one_red or is_slow):
             return None

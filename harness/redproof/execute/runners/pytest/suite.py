@@ -99,9 +99,7 @@ class PytestSuite:
         seconds = router.warm_seconds()
         self.seconds = dict(zip(survey.names, seconds, strict=True))
         self._planner = Planner(survey, impacts, seconds)
-        self._findings.shortcuts = Shortcuts(
-            survey, impacts, router, Brief(survey.names, survey.trace.patterns)
-        )
+        self._findings.shortcuts = Shortcuts(survey, impacts, router, Brief(survey.names))
         self._findings.usual = usual = _usual(survey)
         self.starts_quickly = sum(step.seconds for step in survey.steps) - sum(seconds) < _QUICK_START_SECONDS
         would_take_turns = mutants and self._jobs > 1 and shared_among(self._workspace.allowance.effects)

@@ -34,7 +34,6 @@ class Trace(Record, frozen=True, kw_only=True):
     read_elsewhere: list[str]
     variables_read: list[str]
     memory: int
-    patterns: list[tuple[str, int]]
     effects: list[Effect]
 
 

@@ -62,7 +62,6 @@ def traced_run(
         read_elsewhere=_originals(sandbox, summary.read),
         variables_read=summary.variables_read,
         memory=summary.memory,
-        patterns=summary.patterns,
         effects=list(outcome.effects.seen),
     )
 

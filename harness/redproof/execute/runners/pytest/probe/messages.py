@@ -31,8 +31,6 @@ class Brief(NamedTuple):
     """From here on, a test goes by its place among the survey's names."""
 
     names: list[str]
-    # The suite's regular expressions with their flags, to compile once and not in each fork.
-    patterns: list[tuple[str, int]]
 
 
 class Retire(NamedTuple):

@@ -2,11 +2,9 @@
 
 import gc
 import os
-import re
 import signal
 import sys
 import traceback
-import warnings
 from collections.abc import Callable
 from contextlib import suppress
 
@@ -56,7 +54,6 @@ class Server:
                 pytest.exit("retired", 0)
             elif isinstance(order, Brief):
                 self.names = order.names
-                _compile(order.patterns)
                 self._channel.send(Ready(os.getpid()) if on_brief() else Declined(is_spoilt=True))
             elif not self._forking.put_files_back():
                 self._channel.send(Declined(is_spoilt=True))
@@ -107,12 +104,3 @@ class Server:
         except Exception:  # pytest would go on to tear down the checkpoint's own databases
             traceback.print_exc(file=sys.__stderr__)
             os._exit(1)
-
-
-def _compile(patterns: list[tuple[str, int]]) -> None:
-    """But for one that gives a warning, which a test may be waiting for."""
-    with warnings.catch_warnings():
-        warnings.simplefilter("error")
-        for pattern, flags in patterns:
-            with suppress(Warning):
-                re.compile(pattern, flags)

@@ -3,7 +3,6 @@
 import json
 import linecache
 import os
-import re
 import sys
 import time
 from types import ModuleType
@@ -87,7 +86,6 @@ class Surveyor:
             read=list(self._reads.files),
             variables_read=list(self._reads.variables),
             memory=_peak_memory(),
-            patterns=_compiled_patterns(),
         )
         with open(os.path.join(self._folder, SUMMARY), "w", encoding="ascii") as file:
             file.write(self._encode(summary))
@@ -130,15 +128,6 @@ def _loaded_files() -> list[str]:
     modules = (each for each in list(sys.modules.values()) if issubclass(type(each), ModuleType))
     files = (object.__getattribute__(module, "__dict__").get("__file__") for module in modules)
     return [os.path.abspath(file) for file in files if isinstance(file, str)]
-
-
-def _compiled_patterns() -> list[tuple[str, int]]:
-    patterns = list(getattr(re, "_cache", {}).values())
-    return [
-        (each.pattern, each.flags & ~re.UNICODE)
-        for each in patterns
-        if type(each.pattern) is str and each.pattern.isprintable()
-    ]
 
 
 def _peak_memory() -> int:

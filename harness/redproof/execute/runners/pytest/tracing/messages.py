@@ -46,4 +46,3 @@ class Summary(NamedTuple):
     read: list[str]
     variables_read: list[str]
     memory: int
-    patterns: list[tuple[str, int]]
