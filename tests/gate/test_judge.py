@@ -110,3 +110,8 @@ def test_an_undone_fix_that_only_breaks_an_import_has_no_guard(failure):
 def test_a_test_that_only_misses_a_name_of_the_fix_is_no_guard(message, verdict):
     undone = mutant("replay", lost_names=("clamp",))
     assert judge(undone, Evidence(red=(red(message=message),))).verdict == verdict
+
+
+def test_the_failures_that_the_twin_does_not_share_are_told_apart():
+    evidence = Evidence(red=(red("t"), red("u"), red("t", subtest=2)), twin_red=(red("t"),))
+    assert evidence.unechoed == (red("u"), red("t", subtest=2))
