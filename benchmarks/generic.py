@@ -29,7 +29,7 @@ SUBJECTS = {
     "cachetools": Subject("cachetools==8.0.5", "src", "tests"),
     "humanize": Subject("humanize==4.17.0", "src", "tests", ("freezegun", "pytest-codspeed")),
     "isodate": Subject("isodate==0.7.2", "src", "tests"),
-    # These were chosen after the tuning.
+    # The engine was not tuned on these.
     "parse": Subject("parse==1.20.2", "parse.py", "tests"),
     "w3lib": Subject("w3lib==2.3.1", "w3lib", "tests"),
     "rfc3986": Subject("rfc3986==2.0.0", "src", "tests"),

@@ -21,11 +21,9 @@ from redproof.pipeline.request import open_project
 
 
 def plain_verdict(mutant, red_in):
-    if mutant.defect == "generic" and mutant.guards:
-        by_itself = red_in(mutant.edits, mutant.guards) and not red_in((), mutant.guards)
-        return "caught" if by_itself or red_in(mutant.edits) else "green"
     if not (red := red_in(mutant.edits)):
-        return "green"
+        alone = mutant.guards if mutant.defect == "generic" else ()
+        return "caught" if alone and red_in(mutant.edits, alone) and not red_in((), alone) else "green"
     twin_red = red_in(mutant.twin) if mutant.twin else ()
     return "pinned" if all(is_echoed(each, twin_red) for each in red) else "caught"
 

@@ -136,3 +136,12 @@ def test_gated_mutants_are_run_first(tmp_path):
     assert len({mutant["class"] for mutant in read_results(tmp_path / "p")["mutants"]}) > 3
     assert (tmp_path / "log").read_text().split()[:2] == ["receipt-1", "receipt:1"]
     assert " left" in done.stderr
+
+
+def test_gaps_share_their_whole_run_in_a_suite_of_many_tiny_tests(tmp_path, trials):
+    app = "".join(f"def f{n}():\n    return {n}\n" for n in range(4))
+    tests = "import app\n" + "".join(f"def test_{n}(): app.f{n}()\n" for n in range(4))
+    tests += "".join(f"def test_other_{n}(): pass\n" for n in range(700))
+    changes = [(f"return {n}", "return 9") for n in range(4)]
+    assert verdicts(tmp_path, {"app.py": app, "test_app.py": tests}, *changes) == ["missed"] * 4
+    assert sum(trial.tests is None for trial in trials) == 1

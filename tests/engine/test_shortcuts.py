@@ -10,7 +10,9 @@ from engine.trying import PADDING, as_in_a_slow_suite, audit, is_red_in_plain_py
 SHAPES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text())
 
 
-@pytest.mark.parametrize("short_runs", [pytest.param(False, marks=pytest.mark.slow), True], ids=["whole", "short"])
+@pytest.mark.parametrize(
+    "short_runs", [pytest.param(False, marks=pytest.mark.slow), True], ids=["whole", "short"]
+)
 @pytest.mark.parametrize("name", SHAPES)
 def test_the_verdict_is_that_of_plain_pytest(tmp_path, monkeypatch, name, short_runs):
     shape = SHAPES[name]

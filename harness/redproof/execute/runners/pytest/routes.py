@@ -15,6 +15,8 @@ FIRST_FIXTURES = SetUp("first", None)
 # A fixture that takes less is set up in each run.
 COSTLY_SECONDS = 0.03
 _MOST_OVERHEAD = 0.003
+# Even an empty test takes about this long, and a large suite has many of them.
+_LEAST_SECONDS = 0.0003
 
 
 class Router:
@@ -43,7 +45,7 @@ class Router:
         survey = self._survey
         traced = [step.seconds for step in survey.steps[1 : len(survey.names) + 1]]
         overhead = min(*traced, _MOST_OVERHEAD) * 0.95  # of tracing and of pytest, which a warm run is spared
-        seconds = [each - overhead for each in traced]
+        seconds = [max(each - overhead, _LEAST_SECONDS) for each in traced]
         users: dict[int, list[int]] = {}
         for test in range(len(seconds)):
             for fixture in survey.fixtures_of(test):
