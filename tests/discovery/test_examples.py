@@ -99,7 +99,7 @@ def faults(names, queue):
                 asyncio.run(result)
     except RefusedError:
         return {"refused"}
-    except (ConnectionError, RuntimeError):
+    except ConnectionError, RuntimeError:
         return set()
     seen = {0: {"silent"}, 1: {"dropped"}, 2: set()}[len(queue.jobs)]
     return seen if all(is_retried(*job) for job in queue.jobs) else seen | {"single attempt"}

@@ -99,7 +99,9 @@ def test_code_that_refers_to_itself_is_traced_to_an_end(tmp_path):
 
 def test_syntax_of_a_newer_python_is_read(tmp_path):
     code = """
-        import rq
+        lazy import rq
+        lazy from os import path
+        FLAT = [*each for each in ()], {**each for each in ()}, sum(*each for each in ())
         type Key[T] = list[T]
         class Sender[
             T: int,

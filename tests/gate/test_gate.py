@@ -1,15 +1,19 @@
 import pytest
+from msgspec.structs import replace
 
 from gate.records import defect_class, finding, mutant, run
-from redproof.model import Shard
-from redproof.verdicts.baseline import Baseline, Entry, certain_findings
+from redproof.model import Accepted, Baseline, Note, Shard
+from redproof.model.errors import Exit
+from redproof.verdicts.gaps import live_findings
 from redproof.verdicts.gate import decide
 
 GAPS = ["pinned", "missed", "unreached", "timeout", "flaky", "error"]
 
 
 def accepting(*ids):
-    return Baseline(tuple(Entry(path="shop/jobs.py", defect="colon-job-id", id=name) for name in ids))
+    return Baseline(
+        tuple(Accepted(path="shop/jobs.py", site="", defect="colon-job-id", id=name) for name in ids)
+    )
 
 
 def generic(caught, missed, **fields):
@@ -74,13 +78,15 @@ def test_a_certain_finding_fails_whether_or_not_its_class_is_gated():
     assert (decision.passed, decision.new_findings, decision.accepted_findings) == (False, (found,), ())
 
 
-@pytest.mark.parametrize("found", [finding(certain=False), finding(ignored="Ids are checked upstream")])
-def test_a_doubtful_or_suppressed_finding_does_not_fail(found):
+@pytest.mark.parametrize(
+    "found", [finding(certain=False, defect="silent-failure"), finding(ignored="Checked upstream")]
+)
+def test_a_suppressed_finding_or_a_doubtful_one_in_an_advisory_class_does_not_fail(found):
     assert decide(run(findings=(found,))).passed
 
 
 def test_the_baseline_accepts_a_finding_that_moved_but_not_a_second_one():
-    baseline = accepting(*certain_findings(run(findings=(finding(line=3),))))
+    baseline = accepting(*live_findings(run(findings=(finding(line=3),))))
     moved, second = finding(line=30, message="Reworded."), finding(line=31)
     assert decide(run(findings=(moved,)), baseline).passed
     decision = decide(run(findings=(second, moved)), baseline)
@@ -141,3 +147,39 @@ def test_a_shard_still_fails_on_its_own_gaps():
 def test_a_decision_cannot_be_altered():
     with pytest.raises(AttributeError):
         decide(run(partial=True)).partial = False
+
+
+def test_any_finding_in_a_gated_class_fails():
+    assert decide(run(findings=(finding(certain=False),))).exit is Exit.GATE_FAILED
+
+
+@pytest.mark.parametrize("kind", ["blind", "unreadable"])
+def test_what_the_gate_could_not_see_ends_in_its_own_exit_code(kind):
+    note = Note(kind=kind, message="Why.")
+    decision = decide(run(mutant("a"), notes=(note,)))
+    assert (decision.exit, decision.passed, decision.blind_spots) == (Exit.BLIND, False, (note,))
+
+
+def test_a_defect_in_the_code_comes_before_what_it_hides():
+    hidden = run(findings=(finding(),), notes=(Note(kind="blind", message="Why."),))
+    assert decide(hidden).exit is Exit.GATE_FAILED
+
+
+def test_without_a_gate_nothing_is_blind():
+    unreadable = {
+        "classes": (defect_class("generic", False),),
+        "notes": (Note(kind="unreadable", message=""),),
+    }
+    assert decide(generic(1, 0, **unreadable)).exit is Exit.PASSED
+    assert decide(generic(1, 0, **unreadable), fail_under=50).exit is Exit.BLIND
+
+
+@pytest.mark.parametrize(("found", "exit"), [(0, Exit.BLIND), (1, Exit.PASSED), (None, Exit.PASSED)])
+def test_a_class_that_the_baseline_expects_must_have_sites(found, exit):
+    classes = (replace(defect_class("colon-job-id", gated=True), found=found),)
+    decision = decide(run(classes=classes), Baseline((), expected=("colon-job-id",)))
+    assert decision.exit is exit
+    assert [(note.kind, note.defect) for note in decision.blind_spots] == [("blind", "colon-job-id")] * (
+        found == 0
+    )
+    assert all("--update-baseline" in note.message for note in decision.blind_spots)

@@ -1,7 +1,5 @@
 """A source file: its bytes, its lines, and what its language's reader found in it."""
 
-from __future__ import annotations
-
 from bisect import bisect_left, bisect_right, insort
 from collections.abc import Callable
 from functools import cached_property

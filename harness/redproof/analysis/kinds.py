@@ -108,7 +108,12 @@ class Kinds:
         return lineage
 
     def _decorators(self, scope: Scope) -> list[External]:
-        return [kind for each in scope.decorators for kind in self.of(each) if isinstance(kind, External)]
+        """Also those behind the project's own decorators, which apply them to what they return."""
+        kinds = [kind for each in scope.decorators for kind in self.of(each)]
+        for own in kinds:
+            inner = (*own.returns, *own.decorators) if isinstance(own, Scope) else ()
+            kinds += [kind for each in inner for kind in self.of(each) if kind not in kinds]
+        return [kind for kind in kinds if isinstance(kind, External)]
 
     def _of(self, value: Value) -> list[Kind]:
         key = value.node, value.frame

@@ -1,6 +1,6 @@
 """All that a language must supply: a `Reader` into the shared syntax, and a `Writer` of edits.
 
-Tracing (`sites/`) and the defect classes (`defects/`) know no language beyond these two.
+Tracing (`queues/`) and the defect classes (`defects/`) know no language beyond these two.
 """
 
 from collections.abc import Mapping, Sequence
@@ -57,6 +57,9 @@ class Writer(Protocol):
     def unique(self, at: Node) -> Code:
         """A string of letters, digits and hyphens that differs each time."""
 
+    def random(self, at: Node) -> Code:
+        """The same, from a source that an id is unlikely to use, and so a test is unlikely to have mocked."""
+
     def operand(self, node: Node) -> Code:
         """The node's text, safe to stand wherever a call can."""
 
@@ -73,6 +76,9 @@ class Writer(Protocol):
         """No edits where the `await` makes no difference, or the compiler would miss it."""
 
     def dropped(self, statement: Statement) -> Edits: ...
+
+    def renamed(self, function: Scope, suffix: str) -> Edits:
+        """A function of a module gets a longer name, and can still be called by the old one."""
 
     def regardless(self, condition: Node, *, outcome: bool) -> Code:
         """Still evaluates the condition, and always has the same outcome."""

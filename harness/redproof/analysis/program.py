@@ -2,17 +2,18 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
 from redproof.analysis.files import File
 from redproof.analysis.language import Language, UnreadableError
-from redproof.analysis.syntax import Call, Handler, Scope
+from redproof.analysis.syntax import Call, Handler, Import, Scope
 from redproof.model import Note
 from redproof.project.sources import decode
 
 LARGEST_FILE = 4_000_000
+UNREADABLE_REMEDY = "Mend it, or name it under `exclude`"
 
 _WORDS_APART = bytes(
     byte if byte > 127 or chr(byte).isalnum() or chr(byte) in "_$" else ord(" ") for byte in range(256)
@@ -20,8 +21,10 @@ _WORDS_APART = bytes(
 
 
 class Program:
-    def __init__(self, root: Path, language: Language) -> None:
+    def __init__(self, root: Path, language: Language, sources: Collection[str] | None = None) -> None:
+        """All of the language's files are traced, and `sources` are those to mutate."""
         self.language = language
+        self.sources = [path for path in language.paths if sources is None or path in sources]
         self.unreadable: dict[str, Note] = {}
         # If set, calls are sought in these files alone.
         self.near: set[str] | None = None
@@ -34,8 +37,8 @@ class Program:
         return self._modules[path]
 
     def handlers(self) -> Iterator[Handler]:
-        """Of every file. Those that tracing did not need are not kept, which bounds the memory."""
-        for path in self.language.paths:
+        """Of every source. Those that tracing did not need are not kept, which bounds the memory."""
+        for path in self.sources:
             if module := self._modules[path] if path in self._modules else self._read(path, outline=True):
                 self._complete(module.file, self.language.raise_keyword)
                 yield from module.file.handlers
@@ -67,6 +70,15 @@ class Program:
         for name in names:
             for file in self.files_with(name, (path for path in self.paths_with(name) if path in paths)):
                 yield from file.calls.get(name, ())
+
+    def imports_like(self, pattern: str) -> Iterator[Import]:
+        """Those from outside of the project, on a line that has the pattern."""
+        line = re.compile(rf"^(?=.*\b(?:import|from|require)\b).*(?:{pattern})".encode(), re.I | re.M)
+        reader, paths = self.language.reader, self.language.paths
+        for file in self.files_with("import", (path for path in paths if line.search(self._stored(path)))):
+            for _, each in file.imports:
+                if not (reader.is_standard(each.module) or reader.locate(each.module, file.path)):
+                    yield each
 
     def scopes_named(self, name: str) -> list[Scope]:
         # A file that has the name only after a dot calls it, and does not define it.
@@ -103,7 +115,7 @@ class Program:
             return self.language.reader.read(File(path, decode(path, self._stored(path))), outline=outline)
         except (SyntaxError, UnicodeError, LookupError) as error:
             self._give_up(path, f"it is not in the encoding that it declares: {error}")
-        except (RecursionError, MemoryError):
+        except RecursionError, MemoryError:
             self._give_up(path, "it is nested too deeply")
         except UnreadableError as error:
             self._give_up(path, str(error))
@@ -116,7 +128,9 @@ class Program:
             self._give_up(file.path, "it is nested too deeply")
 
     def _give_up(self, path: str, reason: str) -> None:
-        self.unreadable[path] = Note(kind="unreadable", path=path, message=f"Left out, because {reason}")
+        self.unreadable[path] = Note(
+            kind="unreadable", path=path, message=f"Left out, because {reason}. {UNREADABLE_REMEDY}"
+        )
 
 
 def _size(file: Path) -> int:

@@ -4,8 +4,6 @@ It keeps what bears on queues: names, calls, option tables, strings, and handler
 `Other`. Nodes compare by identity. Positions are byte offsets into `File.code`.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Literal, cast

@@ -1,7 +1,5 @@
 """What tracing finds: values, the calls through which they were reached, and the ends of a trail."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple

@@ -12,4 +12,4 @@ from redproof.verdicts import shards
 
 def main(options: Namespace) -> Exit:
     conclusion = Conclusion(options, options.out, load_settings(Path()).fail_under)
-    return conclusion.reach(shards.merge([read_results(part) for part in options.parts]), Path.cwd())
+    return conclusion.reach(shards.merge([read_results(part) for part in options.parts]))

@@ -19,6 +19,7 @@ def main(options: Namespace) -> Exit:
         replay=tuple(options.fixes),
         only=tuple(options.only),
         since=options.since,
+        gate_files=tuple(filter(None, (options.baseline, options.settings))),
         shard=options.shard,
         python=options.python,
         test_args=options.test_args,
@@ -33,5 +34,5 @@ def main(options: Namespace) -> Exit:
     conclusion = Conclusion(options, out, project.settings.fail_under)
     with terminal.progress() as progress:
         results = Audit(project, request, progress).run()
-    status = conclusion.reach(results, project.root)
+    status = conclusion.reach(results)
     return Exit.INTERRUPTED if results.partial else status

@@ -1,16 +1,20 @@
 """A colon in a job id."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 
+from redproof.analysis.syntax import Characters
 from redproof.defects.defect import Change, Defect, Example
-from redproof.model import Finding
+from redproof.model import Finding, Respelling
 from redproof.queues.colons import colons_in
 from redproof.queues.enqueues import Enqueue
 from redproof.queues.ids import JobId, Run
+from redproof.queues.places import Site
 from redproof.queues.sites import Sites, finding, quoted
 
 _SEPARATOR = re.compile(r"[-_./|]+")
+# Takes the place of what a mutant changes in an id, as no validator refuses it.
+LETTER = "x"
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -24,13 +28,15 @@ def changes(sites: Sites) -> Iterator[Change]:
             if change := with_colon(sites, enqueue, job_id):
                 yield change
             for scrub in job_id.scrubs:
-                other = "---" if scrub.replacement.literal == "--" else "--"
+                other = LETTER * 2 if scrub.replacement.literal == LETTER else LETTER
                 yield Change(
                     kind="builder",
                     summary="The id builder stops replacing colons",
                     at=scrub,
                     edits=(scrub.replaced(sites.write.operand(scrub.subject).text),),
                     twin=(scrub.replacement.replaced(sites.write.literal(other, scrub.replacement).text),),
+                    site=Site(scrub.scope.function),
+                    exposes=Site(scrub.scope.function),
                     library=enqueue.profile,
                 )
 
@@ -47,7 +53,7 @@ def with_colon(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | None:
     for run, separator in _separators(enqueue, job_id):
         node = run.node
         before, after = node.value[: separator.start()], node.value[separator.end() :]
-        if rule.refuses_colons(job_id.example(node, f"{before}:{after}")):
+        if rule.refuses_colons(job_id.example({node: f"{before}:{after}"})):
             start = node.start + len(before.encode())
             end = start + len(separator[0])
             return Change(
@@ -55,7 +61,9 @@ def with_colon(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | None:
                 summary=f"A separator in the job id {quoted(run.use)} becomes a colon",
                 at=node,
                 edits=(node.file.edit(start, end, ":"),),
-                twin=(node.file.edit(start, end, "---" if separator[0] == "--" else "--"),),
+                twin=(node.file.edit(start, end, LETTER),),
+                site=enqueue.site,
+                respelling=respelling(job_id, *({node: f"{before}{each}{after}"} for each in (":", LETTER))),
                 library=enqueue.profile,
             )
     use, write = job_id.use, sites.write
@@ -64,9 +72,17 @@ def with_colon(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | None:
         summary=f"The job id {quoted(use)} gains the prefix `job:`",
         at=use,
         edits=(use.replaced(write.string(["job:", write.operand(use)], use).text),),
-        twin=(use.replaced(write.string(["job--", write.operand(use)], use).text),),
+        twin=(use.replaced(write.string([f"job{LETTER}", write.operand(use)], use).text),),
+        site=enqueue.site,
         library=enqueue.profile,
     )
+
+
+def respelling(job_id: JobId, *changed: Mapping[Characters, str]) -> Respelling | None:
+    """Of the first stretch of written words that the mutant changes. Its runs come first, then the twin's."""
+    stretches = zip(*(job_id.example(each, datum="\0").split("\0") for each in ({}, *changed)), strict=True)
+    found = (Respelling(*each) for each in stretches if each[0] != each[1] and re.search(r"[^\W_]", each[0]))
+    return next(found, None)
 
 
 def _separators(enqueue: Enqueue, job_id: JobId) -> list[tuple[Run, re.Match[str]]]:
@@ -91,11 +107,24 @@ def _separators(enqueue: Enqueue, job_id: JobId) -> list[tuple[Run, re.Match[str
 
 def findings(sites: Sites) -> Iterator[Finding]:
     for enqueue in sites.enqueues:
-        ids = checked_ids(enqueue)
-        # Where only one form is scrubbed, a condition probably sends the bad ones that way.
-        if len(ids) == 1 or not any(each.scrubs for each in ids):
-            for job_id in ids:
-                yield from _with_colons(sites, enqueue, job_id) or _with_strangers(enqueue, job_id)
+        yield from refusals(sites, enqueue)
+
+
+def refusals(sites: Sites, enqueue: Enqueue) -> Iterator[Finding]:
+    ids = checked_ids(enqueue)
+    for job_id in ids:
+        # Where another form is scrubbed, a condition probably sends the bad data that way.
+        if ":" in job_id.example() or len(ids) == 1 or not any(each.scrubs for each in ids):
+            yield from _with_colons(sites, enqueue, job_id) or _with_strangers(enqueue, job_id)
+
+
+def exposures(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        for job_id in checked_ids(enqueue):
+            is_open = not job_id.scrubs and any(not each.is_number for each in job_id.data)
+            for builder in dict.fromkeys(job_id.builders) if is_open else ():
+                message = f"`{builder.name}` no longer replaces the colons in a job id, and no test noticed"
+                yield finding(DEFECT.name, builder, message, site=Site(builder))
 
 
 def _with_colons(sites: Sites, enqueue: Enqueue, job_id: JobId) -> list[Finding]:
@@ -148,7 +177,8 @@ DEFECT = Defect(
     changes=changes,
     harmless_with=harmless_with,
     findings=findings,
-    twin="`--` in place of `:`.",
+    exposures=exposures,
+    twin="A letter in place of `:`.",
     lint="An id with a colon or another character that its library refuses, also from a time or a URL.",
     examples=(
         Example(

@@ -1,17 +1,16 @@
 """What a defect class consists of."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from redproof.model import DefectClass, Edit, Finding
+from redproof.model import DefectClass, Edit, Finding, Respelling
 from redproof.queues import Profile
 
 if TYPE_CHECKING:
     from redproof.analysis.syntax import Node
     from redproof.queues.enqueues import Enqueue
+    from redproof.queues.places import Site
     from redproof.queues.sites import Sites
 
 
@@ -26,8 +25,14 @@ class Change:
     at: Node
     edits: tuple[Edit, ...]
     twin: tuple[Edit, ...] = ()
+    # What it is about, if that says more than `at`. It is part of the id.
+    site: Site | None = None
+    # The site that it leaves without a protection, as its class's `exposures` would then find it.
+    exposes: Site | None = None
+    respelling: Respelling | None = None
     library: Profile | None = None
     gateable: bool = True
+    invented: bool = False
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -59,6 +64,8 @@ class Defect:
     needs_queue: bool = True
     # Where the unchanged code has the defect.
     findings: Callable[[Sites], Iterable[Finding]] = lambda sites: ()
+    # Where it has the shape of a mutant that `findings` cannot be sure of.
+    exposures: Callable[[Sites], Iterable[Finding]] = lambda sites: ()
     # For the catalogue: what its twin is, if it has one, and what `findings` reports.
     twin: str = ""
     lint: str = ""

@@ -1,15 +1,18 @@
 """A job that is in the queue before its data is in the database."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from redproof.analysis.language import Edits
-from redproof.analysis.syntax import Call, Scope, Statement
+from redproof.analysis.syntax import Call, Member, Scope, Statement
+from redproof.analysis.tracer import entry_key
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
 from redproof.queues.enqueues import Enqueue
 from redproof.queues.sites import Sites, finding, quoted
 
 _SUFFIX = "_on_commit"
+_DJANGO = '__import__("django.db.transaction").db'
 _DELAYS = ("countdown", "eta", "delay", "_defer_by", "_defer_until", "scheduled")
 _DELAYING_CALLS = ("enqueue_in", "enqueue_at", "schedule")
 
@@ -22,7 +25,15 @@ def harmless_with(enqueue: Enqueue) -> str | None:
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
         if not enqueue.repeating and not harmless_with(enqueue):
-            yield from _made_early(sites, enqueue)
+            for call, change in _made_early(sites, enqueue):
+                site = enqueue.site_at(call)
+                yield replace(
+                    change,
+                    site=site,
+                    exposes=site,
+                    library=enqueue.profile,
+                    gateable=not _is_delayed(enqueue),
+                )
     for name, direct in sites.declarations.outboxes.items():
         for call in sites.declared_calls([name]):
             yield Change(
@@ -33,24 +44,45 @@ def changes(sites: Sites) -> Iterator[Change]:
             )
 
 
-def _made_early(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
-    transactions, producer, library = sites.transactions, enqueue.producer.call, enqueue.profile
+def _made_early(sites: Sites, enqueue: Enqueue) -> Iterator[tuple[Call, Change]]:
+    transactions, producer = sites.transactions, enqueue.producer.call
     summary = "The job is enqueued at once, and not on commit"
     if producer.name.endswith(_SUFFIX):
         edits = (producer.file.edit(producer.callee.end - len(_SUFFIX), producer.callee.end, ""),)
-        yield Change(kind="on-commit", summary=summary, at=producer, edits=edits, library=library)
+        twin = _deferred_by_hand(producer)
+        yield producer, Change(kind="on-commit", summary=summary, at=producer, edits=edits, twin=twin)
     for call in () if transactions.waits_by_itself(enqueue) else transactions.leading_to(enqueue):
         if deferral := transactions.deferral(call):
-            at_once = _called_at_once(sites, deferral)
-            yield Change(kind="on-commit", summary=summary, at=deferral, edits=at_once, library=library)
+            at_once, twin = _called_at_once(sites, deferral), _deferred_otherwise(sites, deferral)
+            yield call, Change(kind="on-commit", summary=summary, at=deferral, edits=at_once, twin=twin)
         elif (statement := call.statement) and (commit := transactions.commit_before(statement)):
-            yield Change(
-                kind="moved",
-                summary=f"{quoted(call.callee)} moves ahead of the commit",
-                at=statement,
-                edits=_indented_into(commit, statement) if commit.blocks else _swapped(commit, statement),
-                library=library,
-            )
+            moved = _indented_into(commit, statement) if commit.blocks else _swapped(commit, statement)
+            told = f"{quoted(call.callee)} moves ahead of the commit"
+            yield call, Change(kind="moved", summary=told, at=statement, edits=moved)
+
+
+def _deferred_by_hand(producer: Call) -> Edits:
+    """Celery's `delay_on_commit`, spelt out."""
+    callee, file = producer.callee, producer.file
+    if not isinstance(callee, Member):
+        return ()
+    opening = file.code.index(b"(", callee.end) + 1
+    method = callee.text.removesuffix(_SUFFIX)
+    head = f'{_DJANGO}.transaction.on_commit(__import__("functools").partial({method}, '
+    return file.edit(callee.start, opening, head), file.edit(producer.end - 1, producer.end, "))")
+
+
+def _deferred_otherwise(sites: Sites, deferral: Call) -> Edits:
+    """Past a mock of `transaction.on_commit`, which does no more than this."""
+    origins = sites.tracer.kinds.externals(deferral.callee)
+    is_usual = (
+        any(each.module.startswith("django.db") for each in origins)
+        and "connection" not in deferral.callee.text
+    )
+    is_plain = len(deferral.arguments) == 1 and all(
+        entry_key(each) == "robust" for each in deferral.keywords.entries
+    )
+    return (deferral.callee.replaced(f"{_DJANGO}.connection.on_commit"),) if is_usual and is_plain else ()
 
 
 def _called_at_once(sites: Sites, deferral: Call) -> Edits:
@@ -106,7 +138,17 @@ def findings(sites: Sites) -> Iterator[Finding]:
                     f"{quoted(call.callee)} enqueues while the transaction of {quoted(sign)} is open, "
                     "so the job can run before the commit, or after a rollback"
                 )
-                yield finding(DEFECT.name, call, message)
+                yield finding(DEFECT.name, call, message, site=enqueue.site_at(call))
+
+
+def exposures(sites: Sites) -> Iterator[Finding]:
+    transactions = sites.transactions
+    for enqueue in sites.enqueues:
+        if not (enqueue.repeating or _is_delayed(enqueue) or transactions.waits_by_itself(enqueue)):
+            for call in transactions.leading_to(enqueue):
+                if not (transactions.deferral(call) or transactions.follows_a_commit(call)):
+                    message = f"{quoted(call.callee)} no longer waits for the commit, and no test noticed"
+                    yield finding(DEFECT.name, call, message, site=enqueue.site_at(call))
 
 
 def _is_delayed(enqueue: Enqueue) -> bool:
@@ -122,10 +164,12 @@ DEFECT = Defect(
         "run first and find no row, and it still runs when the transaction is rolled back."
     ),
     remedy="Make the commit fail in a test, and assert that nothing is in the queue.",
-    gated=False,
+    gated=True,
     changes=changes,
     harmless_with=harmless_with,
     findings=findings,
+    exposures=exposures,
+    twin="For Django, another way to wait for the commit.",
     lint="An enqueue inside an open transaction.",
     examples=(
         Example(

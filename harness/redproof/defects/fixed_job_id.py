@@ -10,12 +10,15 @@ from redproof.analysis.values import Absent
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Edit, Finding
 from redproof.queues.enqueues import Enqueue
+from redproof.queues.freshness import is_fresh
 from redproof.queues.ids import Datum, JobId
+from redproof.queues.places import Site
 from redproof.queues.repeats import removals, shares_id
 from redproof.queues.results import checks_of
 from redproof.queues.retention import freeing_options, keeps_finished, payload
 from redproof.queues.shared_options import written_value
 from redproof.queues.sites import Sites, finding, quoted
+from redproof.queues.variation import is_count
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -28,20 +31,32 @@ def harmless_with(enqueue: Enqueue) -> str | None:
 
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
-        if harmless_with(enqueue) or enqueue.repeating:
-            continue
-        kept = keeps_finished(sites.shared_options, enqueue)
-        for change in _if_ids_are_kept(sites, enqueue) if kept != "no" else ():
-            yield replace(change, gateable=change.gateable and kept == "yes")
-        for job_id in enqueue.ids:
-            if not job_id.varying and not any(removals(enqueue, job_id)):
-                yield from _retained(sites, enqueue, job_id)
+        if not (harmless_with(enqueue) or enqueue.repeating):
+            yield from (
+                replace(each, site=enqueue.site, exposes=enqueue.site) for each in _of(sites, enqueue)
+            )
+
+
+def _of(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
+    kept = keeps_finished(sites.shared_options, enqueue)
+    for change in _if_ids_are_kept(sites, enqueue) if kept != "no" else ():
+        yield replace(change, gateable=change.gateable and kept == "yes")
+    for job_id in _repeatable(sites, enqueue):
+        if not job_id.varying and not any(removals(enqueue, job_id)):
+            yield from _retained(sites, enqueue, job_id)
+
+
+def _repeatable(sites: Sites, enqueue: Enqueue) -> Iterator[JobId]:
+    """Not those that name a record which was just made."""
+    for job_id in enqueue.ids:
+        if not any(not each.frozen and is_fresh(sites.tracer, each.use) for each in job_id.data):
+            yield job_id
 
 
 def _if_ids_are_kept(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
     if not enqueue.ids:
         yield from _given_an_id(sites, enqueue)
-    for job_id in enqueue.ids:
+    for job_id in _repeatable(sites, enqueue):
         yield from (_frozen if job_id.varying else _removal_dropped)(sites, enqueue, job_id)
 
 
@@ -54,6 +69,8 @@ def _given_an_id(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
     prefix = re.sub(r"[^A-Za-z0-9_-]+", "-", (task or "job").rpartition(".")[2])
     fixed: list[str | Code] = [prefix]
     for node in payload(enqueue, call):
+        if is_fresh(sites.tracer, node):
+            return
         fixed += ["-", Code(node.text)]
     job_id = write.string(fixed, at)
     yield Change(
@@ -63,7 +80,7 @@ def _given_an_id(sites: Sites, enqueue: Enqueue) -> Iterator[Change]:
         edits=_filled(write, at, job_id),
         twin=_filled(write, at, write.string([f"{prefix}-", write.unique(at)], at)),
         library=enqueue.profile,
-        gateable=sites.is_enqueued_again(enqueue),
+        gateable=sites.is_retried(enqueue),
     )
 
 
@@ -87,7 +104,7 @@ def _frozen(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
             summary=f"{quoted(varying[0].use)} in the job id becomes a constant",
             at=varying[0].use,
             edits=tuple(filter(None, edits)),
-            twin=(_lengthen(sites.write, varying[0]),),
+            twin=tuple(_vary_otherwise(sites.write, datum) for datum in varying),
             library=enqueue.profile,
         )
 
@@ -101,17 +118,21 @@ def _freeze(write: Writer, datum: Datum) -> Edit | None:
     return datum.use.replaced(write.literal(frozen, datum.use).text)
 
 
-def _lengthen(write: Writer, datum: Datum) -> Edit:
-    if datum.placeholder:
-        return datum.placeholder.replaced(f"{datum.placeholder.text}0")
-    return datum.use.replaced(write.string([write.operand(datum.use), "0"], datum.use).text)
+def _vary_otherwise(write: Writer, datum: Datum) -> Edit:
+    """A count stays, since the same count may have to give the same id."""
+    use, placeholder = datum.use, datum.placeholder
+    if placeholder and (placeholder.format or is_count(datum.frozen)):
+        return placeholder.replaced(f"0{placeholder.text}0")
+    if is_count(datum.frozen):
+        return use.replaced(write.string(["0", write.operand(use), "0"], use).text)
+    return use.replaced(write.random(use).text)
 
 
 def _retained(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
     retention, write = enqueue.profile.retention, sites.write
     for option, value in freeing_options(sites.shared_options, enqueue):
         use = value.use or value.node
-        others = (each for each in retention.frees if repr(each) != repr(written_value(value.node)))
+        others = (each for each in retention.frees if each != written_value(value.node))
         tables = retention.as_tables if isinstance(value.node, Table) else None
         other = next(others, None)
         keeps, frees = tables or (retention.keeps, other)
@@ -144,18 +165,33 @@ def _removal_dropped(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[
 
 
 def findings(sites: Sites) -> Iterator[Finding]:
-    for enqueue in sites.enqueues:
-        if harmless_with(enqueue) or enqueue.repeating or len(enqueue.ids) != 1:
-            continue
-        (job_id,) = enqueue.ids
-        if job_id.varying or job_id.opaque or any(removals(enqueue, job_id)) or any(checks_of(enqueue.call)):
-            continue
-        if sites.is_retried(enqueue) and keeps_finished(sites.shared_options, enqueue) == "yes":
+    for enqueue, job_id in _held_ids(sites):
+        if (
+            len(enqueue.ids) == 1
+            and not job_id.opaque
+            and not any(checks_of(enqueue.call))
+            and sites.is_retried(enqueue)
+        ):
             message = (
                 f"The id {quoted(job_id.use)} is the same when this work is enqueued again, "
                 f"and {enqueue.profile.title} takes no job whose id a finished one still has"
             )
-            yield finding(DEFECT.name, job_id.use, message)
+            yield finding(DEFECT.name, job_id.use, message, site=Site(job_id.use, enqueue.site.name))
+
+
+def exposures(sites: Sites) -> Iterator[Finding]:
+    for enqueue, job_id in _held_ids(sites):
+        message = f"A finished job now keeps the id {quoted(job_id.use)} from the next, and no test noticed"
+        yield finding(DEFECT.name, enqueue.call, message, site=enqueue.site)
+
+
+def _held_ids(sites: Sites) -> Iterator[tuple[Enqueue, JobId]]:
+    """Those that are the same for the same work, and that a finished job keeps."""
+    for enqueue in sites.enqueues:
+        for job_id in () if harmless_with(enqueue) or enqueue.repeating else _repeatable(sites, enqueue):
+            is_fixed = not job_id.varying and not any(removals(enqueue, job_id))
+            if is_fixed and keeps_finished(sites.shared_options, enqueue) == "yes":
+                yield enqueue, job_id
 
 
 DEFECT = Defect(
@@ -174,6 +210,7 @@ DEFECT = Defect(
     changes=changes,
     harmless_with=harmless_with,
     findings=findings,
+    exposures=exposures,
     twin="Another id that stays unique or is still removed first, or another way to free the id.",
     lint="A fixed id that finished jobs keep, on a path that enqueues the same work again.",
     examples=(

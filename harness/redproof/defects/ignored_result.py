@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from redproof.analysis.syntax import Call
+from redproof.analysis.syntax import Call, Handler
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
 from redproof.queues.enqueues import Enqueue
@@ -13,7 +13,7 @@ from redproof.queues.sites import Sites, finding, quoted
 
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
-        for call in _reporting(enqueue):
+        for call in _reporting(sites, enqueue):
             for check in checks_of(call):
                 yield Change(
                     kind="check",
@@ -24,19 +24,25 @@ def changes(sites: Sites) -> Iterator[Change]:
                 )
 
 
-def _reporting(enqueue: Enqueue) -> Iterator[Call]:
-    yield from (call for call, _ in told_by_result(enqueue))
+def _reporting(sites: Sites, enqueue: Enqueue) -> Iterator[Call]:
+    yield from (call for call, _ in _told(sites, enqueue))
     # With an id that is new each time, the library has nothing to drop.
     if enqueue.profile.duplicates.returns_none and any(not each.varying for each in enqueue.ids):
         yield from enqueue.calls
 
 
+def _told(sites: Sites, enqueue: Enqueue) -> Iterator[tuple[Call, Handler]]:
+    for step in sites.failures.nearby(enqueue):
+        if handler := step.swallower:
+            yield from ((call, handler) for call in told_by_result(sites.tracer, handler))
+
+
 def findings(sites: Sites) -> Iterator[Finding]:
     for enqueue in sites.enqueues:
-        for call, handler in told_by_result(enqueue):
+        for call, handler in _told(sites, enqueue):
             if is_discarded(call) and only_logs(handler):
                 message = f"{quoted(call.callee)} reports a failed enqueue by its result, which is ignored"
-                yield finding(DEFECT.name, call, message)
+                yield finding(DEFECT.name, call, message, site=enqueue.site_at(call))
 
 
 DEFECT = Defect(

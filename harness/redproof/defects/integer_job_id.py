@@ -6,10 +6,12 @@ from collections.abc import Iterator
 from redproof.analysis.language import Edits
 from redproof.analysis.syntax import Characters, Node, Scope, Statement
 from redproof.analysis.walking import walk
+from redproof.defects.colon_job_id import LETTER, respelling
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
 from redproof.queues.enqueues import Enqueue
 from redproof.queues.ids import JobId
+from redproof.queues.places import Site
 from redproof.queues.sites import Sites, finding, quoted
 
 _TESTS_FOR_NUMBER = re.compile(
@@ -34,6 +36,8 @@ def changes(sites: Sites) -> Iterator[Change]:
                     at=refusal,
                     edits=sites.write.dropped(refusal),
                     twin=_reworded(refusal),
+                    site=Site(refusal.scope),
+                    exposes=Site(refusal.scope),
                     library=enqueue.profile,
                 )
 
@@ -46,7 +50,10 @@ def without_prefix(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | No
     number, first = job_id.data[0], words[0]
     file, use, write = first.node.file, job_id.use, sites.write
     is_editable = all(run.node.start < run.node.end for run in words)
-    twin = first.node.replaced(f"job-{first.node.value}")
+    other = LETTER * 2 if first.node.value == LETTER else LETTER
+    dropped = dict.fromkeys((run.node for run in job_id.runs), "")
+    lettered = dict.fromkeys((run.node for run in words), "") | {first.node: other}
+    twin = tuple(node.replaced(text) for node, text in lettered.items())
     if is_editable and len(words) == len(job_id.runs):
         edits = tuple(run.node.replaced("") for run in words)
     elif (
@@ -59,7 +66,8 @@ def without_prefix(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | No
         edits = (file.edit(first.use.start, between, ""),)
     elif use.holds(number.use) and use.scope is number.use.scope:
         edits = (use.replaced(write.string([write.operand(number.use)], use).text),)
-        twin = use.replaced(write.string(["job-", write.operand(use)], use).text)
+        twin = (use.replaced(write.string([other, write.operand(number.use)], use).text),)
+        lettered = dropped | lettered
     else:
         return None
     return Change(
@@ -67,7 +75,10 @@ def without_prefix(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | No
         summary=f"The job id {quoted(job_id.use)} loses its prefix, which leaves a number",
         at=first.node,
         edits=edits,
-        twin=(twin,),
+        twin=twin,
+        site=enqueue.site,
+        exposes=enqueue.site,
+        respelling=respelling(job_id, dropped, lettered),
         library=enqueue.profile,
         gateable=bool(number.is_number),
     )
@@ -116,6 +127,17 @@ def findings(sites: Sites) -> Iterator[Finding]:
                 yield finding(DEFECT.name, job_id.use, message, certain=is_certain)
 
 
+def exposures(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        for job_id in () if enqueue.repeating or harmless_with(enqueue) else enqueue.ids:
+            if len(job_id.parts) == len(job_id.data) == 1 and job_id.data[0].may_be_number:
+                message = f"The job id {quoted(job_id.use)} has lost its prefix, and no test noticed"
+                yield finding(DEFECT.name, enqueue.call, message, site=enqueue.site)
+            for builder in (each for each in dict.fromkeys(job_id.builders) if not any(_refusals(each))):
+                message = f"`{builder.name}` no longer refuses a number as a job id, and no test noticed"
+                yield finding(DEFECT.name, builder, message, site=Site(builder))
+
+
 DEFECT = Defect(
     name="integer-job-id",
     title="A job id that is a number",
@@ -131,7 +153,8 @@ DEFECT = Defect(
     changes=changes,
     harmless_with=harmless_with,
     findings=findings,
-    twin="Another prefix; for the builder, the same refusal in other words.",
+    exposures=exposures,
+    twin="A letter as the prefix; for the builder, the same refusal in other words.",
     lint="An id that is a number, by its spelling or its annotation.",
     examples=(
         Example(

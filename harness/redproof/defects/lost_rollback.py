@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator
 
+from redproof.analysis.language import Edits
 from redproof.analysis.syntax import Handler, Statement
 from redproof.defects.defect import Change, Defect, Example
 from redproof.queues.handlers import handlers_around
-from redproof.queues.recovery import calls_in, compensations
+from redproof.queues.recovery import ASSIGNS_FIELD, calls_in, compensations
 from redproof.queues.sites import Sites, quoted
 
 
@@ -16,8 +17,17 @@ def changes(sites: Sites) -> Iterator[Change]:
             kind="compensation",
             summary=f"After a failure, {quoted(statement)} no longer undoes what was done",
             at=statement,
-            edits=sites.write.dropped(statement),
+            edits=_not_undone(sites, statement),
         )
+
+
+def _not_undone(sites: Sites, statement: Statement) -> Edits:
+    """A variable that the statement sets on its way is still needed."""
+    bound = (each for values in statement.scope.bindings.values() for _, each in values)
+    if statement not in bound:
+        return sites.write.dropped(statement)
+    field = ASSIGNS_FIELD.match(statement.text)
+    return (statement.replaced(statement.text[field.end() :]),) if field else ()
 
 
 def _handlers(sites: Sites) -> Iterator[Handler]:

@@ -1,14 +1,15 @@
 """An id that the queue refuses, behind a handler that hides the refusal."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
-from redproof.defects.colon_job_id import checked_ids, with_colon
+from redproof.defects.colon_job_id import checked_ids, refusals, with_colon
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_catch import wrapping
 from redproof.defects.swallowed_error import swallowing
+from redproof.model import Finding
 from redproof.queues.enqueues import Enqueue
-from redproof.queues.handlers import escapes
-from redproof.queues.sites import Sites
+from redproof.queues.sites import Sites, finding
 
 
 def harmless_with(enqueue: Enqueue) -> str | None:
@@ -22,24 +23,32 @@ def changes(sites: Sites) -> Iterator[Change]:
             filter(None, (with_colon(sites, enqueue, each) for each in checked_ids(enqueue))), None
         )
         if invalid and (hiding := _hiding(sites, enqueue)):
-            yield Change(
-                kind=hiding.kind,
+            yield replace(
+                hiding,
                 summary="The job id gains a colon, and the queue's refusal is only logged",
-                at=hiding.at,
                 edits=hiding.edits + invalid.edits,
                 twin=hiding.twin + invalid.twin,
-                library=enqueue.profile,
+                site=enqueue.site,
+                exposes=enqueue.site,
+                respelling=invalid.respelling,
             )
 
 
 def _hiding(sites: Sites, enqueue: Enqueue) -> Change | None:
-    for call, handlers in escapes(enqueue):
-        if call is enqueue.call:
+    for call, raising, swallower, _ in sites.failures.nearby(enqueue):
+        if call is enqueue.call and not swallower:
             # A handler for connection errors would let the refusal through.
-            if broad := next((handler for handler in handlers if not handler.types), None):
+            if broad := next((handler for handler in raising if not handler.types), None):
                 return swallowing(sites, broad, "The handler", enqueue.profile)
             return wrapping(sites, enqueue, call)
     return None
+
+
+def exposures(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        if any(refusals(sites, enqueue)) and any(step.swallower for step in sites.failures.handled(enqueue)):
+            message = "The queue now refuses this job's id, and a handler hides that"
+            yield finding(DEFECT.name, enqueue.call, message, site=enqueue.site)
 
 
 DEFECT = Defect(
@@ -56,7 +65,8 @@ DEFECT = Defect(
     gated=True,
     changes=changes,
     harmless_with=harmless_with,
-    twin="`--` in place of `:`, and a handler that logs and then raises.",
+    exposures=exposures,
+    twin="A letter in place of `:`, and a handler that logs and then raises.",
     examples=(
         Example(
             title="The call returns, and nothing is queued",

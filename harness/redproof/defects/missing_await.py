@@ -27,6 +27,7 @@ def changes(sites: Sites) -> Iterator[Change]:
                     summary=f"{quoted(call.callee)} is not awaited",
                     at=call.awaited,
                     edits=sites.write.unawaited(call),
+                    site=enqueue.site_at(call),
                     library=enqueue.profile,
                 )
 

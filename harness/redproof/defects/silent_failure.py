@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from redproof.defects.defect import Change, Defect, Example
 from redproof.queues.recovery import ALERT_WORDS, calls_in, is_alert
-from redproof.queues.results import swallowing_handlers
 from redproof.queues.sites import Sites, quoted
 
 
@@ -17,7 +16,8 @@ def changes(sites: Sites) -> Iterator[Change]:
         for file in sites.program.files_with(word)
         for handler in file.handlers
     }
-    queues = {handler: each.profile for each in sites.enqueues for _, handler in swallowing_handlers(each)}
+    steps = ((step, each.profile) for each in sites.enqueues for step in sites.failures.nearby(each))
+    queues = {step.swallower: profile for step, profile in steps if step.swallower}
     for handler, library in (handlers | queues).items():
         # Which other handlers have been read depends on the classes that ran before, so none is taken on.
         if handler.raises or handler.routine or not (library or any(word in handler.text for word in words)):

@@ -1,30 +1,39 @@
 """A handler that hides a failed enqueue."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from redproof.analysis.syntax import Call, Handler
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_error import swallowing
 from redproof.model import Finding
 from redproof.queues.enqueues import Enqueue
-from redproof.queues.handlers import escapes
-from redproof.queues.recovery import is_discarded, only_logs, returns_failure
-from redproof.queues.results import swallowing_handlers, told_by_result
+from redproof.queues.handlers import handlers_around
+from redproof.queues.places import Site
+from redproof.queues.recovery import gives_a_result, only_logs, returns_failure, spells_out_failure
+from redproof.queues.results import is_heeded
 from redproof.queues.sites import Sites, finding, quoted
 
 
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
-        for call, handlers in escapes(enqueue):
-            for handler in handlers:
-                yield swallowing(sites, handler, "The handler around the enqueue", enqueue.profile)
+        for call, raising, *_ in sites.failures.handled(enqueue):
+            for handler in raising:
+                change = swallowing(sites, handler, "The handler around the enqueue", enqueue.profile)
+                yield replace(change, site=enqueue.site_at(call), exposes=enqueue.site_at(call))
+        for call, raising, swallower, _ in sites.failures.nearby(enqueue):
             is_end = call is enqueue.call or (call is enqueue.producer.call and not sites.is_in_adapter(call))
-            if is_end and not handlers and (change := wrapping(sites, enqueue, call)):
-                yield change
+            if is_end and not (raising or swallower) and (wrap := wrapping(sites, enqueue, call)):
+                yield wrap
 
 
 def wrapping(sites: Sites, enqueue: Enqueue, call: Call) -> Change | None:
-    if call.statement is None:
+    """None where the new handler's result would tell a caller of the failure."""
+    function = call.scope.function
+    is_told = gives_a_result(function) and is_heeded(
+        sites.tracer, function, is_spelt_out=function.returns_boolean
+    )
+    if call.statement is None or is_told:
         return None
     return Change(
         kind="wrap",
@@ -32,24 +41,36 @@ def wrapping(sites: Sites, enqueue: Enqueue, call: Call) -> Change | None:
         at=call.statement,
         edits=sites.write.caught(call, call.statement, swallow=True),
         twin=sites.write.caught(call, call.statement, swallow=False),
+        site=enqueue.site_at(call),
         library=enqueue.profile,
+        invented=True,
     )
 
 
 def findings(sites: Sites) -> Iterator[Finding]:
     """Never certain, since some work may be lost on purpose."""
     for enqueue in sites.enqueues:
-        for call, handler in swallowing_handlers(enqueue):
-            if only_logs(handler) and not _is_heard(enqueue, handler):
-                message = f"A failure of {quoted(call.callee)} is at most logged, and no caller learns of it"
-                yield finding(DEFECT.name, handler, message)
+        for call, _, handler, _ in sites.failures.handled(enqueue):
+            if handler and only_logs(handler) and not _is_heard(sites, handler):
+                what = (
+                    quoted(call.callee) if call in enqueue.calls else f"the enqueue in {quoted(call.callee)}"
+                )
+                message = f"A failure of {what} is at most logged, and no caller learns of it"
+                yield finding(DEFECT.name, handler, message, site=Site(handler, enqueue.site_at(call).name))
 
 
-def _is_heard(enqueue: Enqueue, handler: Handler) -> bool:
-    """By a caller that uses the result. With none in sight, a result that is spelt out will do."""
-    if callers := [call for call, _ in told_by_result(enqueue)]:
-        return not all(map(is_discarded, callers))
-    return returns_failure(handler) and any(map(handler.holds, handler.scope.returns))
+def exposures(sites: Sites) -> Iterator[Finding]:
+    for enqueue in sites.enqueues:
+        steps = (*sites.failures.nearby(enqueue), *sites.failures.handled(enqueue))
+        for call in (step.call for step in steps if not step.raising and any(handlers_around(step.call))):
+            message = f"The handler around {quoted(call.callee)} no longer raises, and no test noticed"
+            yield finding(DEFECT.name, call, message, site=enqueue.site_at(call))
+
+
+def _is_heard(sites: Sites, handler: Handler) -> bool:
+    return returns_failure(handler) and is_heeded(
+        sites.tracer, handler.scope, is_spelt_out=spells_out_failure(handler)
+    )
 
 
 DEFECT = Defect(
@@ -66,8 +87,9 @@ DEFECT = Defect(
     gated=True,
     changes=changes,
     findings=findings,
+    exposures=exposures,
     twin="The handler logs and then raises.",
-    lint="An enqueue whose failure is only logged, or dropped.",
+    lint="An enqueue whose failure is only logged, or dropped, however many callers up.",
     examples=(
         Example(
             title="A handler stops raising",

@@ -18,6 +18,7 @@ def changes(sites: Sites) -> Iterator[Change]:
             summary=f"The claim no longer depends on `{' '.join(claim.condition.split())}`",
             at=claim.at,
             edits=(claim.unconditional,),
+            twin=(claim.reworded,) if claim.reworded else (),
         )
     for call in sites.declared_calls(sites.declarations.claims):
         for check in checks_of(call):
@@ -62,6 +63,7 @@ DEFECT = Defect(
     gated=False,
     changes=changes,
     findings=findings,
+    twin="The same condition in other words.",
     lint="An id option that is misspelt, so that the library ignores it and lets duplicates in.",
     examples=(
         Example(

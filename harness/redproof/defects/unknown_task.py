@@ -1,40 +1,43 @@
 """A task's or a queue's name that no consumer has."""
 
-import re
 from collections.abc import Iterator
 
 from redproof.analysis.language import Edits, Writer
 from redproof.analysis.syntax import Node, Text
-from redproof.analysis.values import Value, literal_of
-from redproof.analysis.walking import last_name
+from redproof.analysis.values import literal_of
 from redproof.defects.defect import Change, Defect, Example
-from redproof.queues import Profile
+from redproof.queues import Profile, consumers
 from redproof.queues.enqueues import Enqueue
 from redproof.queues.sites import Sites, quoted
 
-_DISPATCHES = re.compile(rb"\bjob\.name\b")
+_SUFFIX = "_v2"
 
 
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
-        if enqueue.producer.shape.task and literal_of(enqueue.task) and _name_matters(sites, enqueue):
+        name = literal_of(enqueue.task) if enqueue.producer.shape.task else None
+        if name and (served := _served_anew(sites, enqueue, name)):
             use = enqueue.task[0].use or enqueue.task[0].node
             yield Change(
                 kind="task",
                 summary=f"The task {quoted(use)} is enqueued under a name that no consumer has",
                 at=use,
                 edits=renamed(sites.write, use),
+                twin=renamed(sites.write, use) + served,
                 library=enqueue.profile,
             )
     for profile in sites.libraries.used:
-        served = {name for _, name in _names(sites, profile, profile.retention.workers)}
+        workers = list(_names(sites, profile, profile.retention.workers))
         for use, name in _names(sites, profile, profile.retention.queues):
-            if name in served:
+            if served := tuple(
+                edit for each, own in workers if own == name for edit in renamed(sites.write, each)
+            ):
                 yield Change(
                     kind="queue",
                     summary=f"Jobs go to a queue that no worker serves, and not to {quoted(use)}",
                     at=use,
                     edits=renamed(sites.write, use),
+                    twin=renamed(sites.write, use) + served,
                     library=profile,
                 )
 
@@ -42,8 +45,8 @@ def changes(sites: Sites) -> Iterator[Change]:
 def renamed(write: Writer, name: Node) -> Edits:
     """Here only, though the name may be a constant that others share."""
     if isinstance(name, Text) and name.literal:
-        return (name.replaced(write.literal(f"{name.literal}_v2", name).text),)
-    return (name.replaced(write.string([write.operand(name), "_v2"], name).text),)
+        return (name.replaced(write.literal(name.literal + _SUFFIX, name).text),)
+    return (name.replaced(write.string([write.operand(name), _SUFFIX], name).text),)
 
 
 def _names(sites: Sites, profile: Profile, classes: tuple[str, ...]) -> Iterator[tuple[Node, str]]:
@@ -55,29 +58,16 @@ def _names(sites: Sites, profile: Profile, classes: tuple[str, ...]) -> Iterator
             yield first, name
 
 
-def _name_matters(sites: Sites, enqueue: Enqueue) -> bool:
-    """A queue that has one processor for all its jobs ignores their names, unless the processor looks."""
-    if not enqueue.profile.retention.queues:
-        return True
-    program = sites.program
-    consumers = [file for file in program.files_with("job") if _DISPATCHES.search(file.code)]
-    return any(
-        len(re.findall(_spellings(enqueue.task[0]), file.code)) > _uses(sites, enqueue, file.path)
-        for file in consumers
+def _served_anew(sites: Sites, enqueue: Enqueue, name: str) -> Edits:
+    """Renames the consumer too. With none in the project, no test could tell a wrong name."""
+    if not consumers.is_name_read(sites.tracer, enqueue):
+        return ()
+    spelt = consumers.spellings(sites.tracer, name, sites.enqueues)
+    functions = consumers.functions(sites.tracer, enqueue, name)
+    return (
+        *(each.replaced(name + _SUFFIX) for each in spelt),
+        *(edit for each in functions for edit in sites.write.renamed(each, _SUFFIX)),
     )
-
-
-def _spellings(task: Value) -> bytes:
-    name = re.escape(literal_of([task]) or "")
-    constant = last_name(task.use or task.node)
-    return (rf"[\"'`]{name}[\"'`]|\b{name}:" + (rf"|\b{re.escape(constant)}\b" if constant else "")).encode()
-
-
-def _uses(sites: Sites, enqueue: Enqueue, path: str) -> int:
-    """How often the file names the task in order to enqueue it."""
-    same = (each for each in sites.enqueues if each.task_name == enqueue.task_name)
-    nodes = {node for each in same for task in each.task for node in (task.use, task.node) if node}
-    return sum(node.file.path == path for node in nodes)
 
 
 DEFECT = Defect(
@@ -90,6 +80,7 @@ DEFECT = Defect(
     remedy="Enqueue the job in a test, run the project's own worker on that queue, and assert the effect.",
     gated=False,
     changes=changes,
+    twin="The consumer gets the new name too.",
     examples=(
         Example(
             title="The worker has no such task",

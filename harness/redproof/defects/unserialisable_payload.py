@@ -21,6 +21,7 @@ def changes(sites: Sites) -> Iterator[Change]:
                 at=table,
                 edits=write.with_entry(table, _KEY, write.unserialisable(enqueue.profile.serialiser)),
                 twin=write.with_entry(table, _KEY, write.literal("on", table)),
+                site=enqueue.site,
                 library=enqueue.profile,
             )
 

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from redproof.defects import Change, Defect
 from redproof.model import Edit, Mutant
 from redproof.project.sources import mutant_id
+from redproof.queues.sites import name_of
 
 
 def named(defect: Defect, changes: Iterable[Change]) -> Iterator[Mutant]:
@@ -15,26 +16,37 @@ def named(defect: Defect, changes: Iterable[Change]) -> Iterator[Mutant]:
     for change in changes:
         if change.edits:
             kind, mutant = found.get(change.edits) or (change.kind, _mutant(defect, change))
-            found[change.edits] = kind, replace(mutant, gateable=mutant.gateable or change.gateable)
+            exposes = {*mutant.exposes, change.exposes.address} if change.exposes else mutant.exposes
+            gateable = mutant.gateable or change.gateable
+            found[change.edits] = kind, replace(mutant, gateable=gateable, exposes=tuple(sorted(exposes)))
     seen: Counter[tuple[str, ...]] = Counter()
     for kind, mutant in sorted(found.values(), key=lambda each: [(e.path, e.start) for e in each[1].edits]):
-        identity = (mutant.path, mutant.function, defect.name, kind)
+        identity = (mutant.path, mutant.function, mutant.site, defect.name, kind)
         seen[identity] += 1
         yield replace(mutant, id=mutant_id(*identity, seen[identity]))
 
 
 def _mutant(defect: Defect, change: Change) -> Mutant:
-    file, first = change.at.file, change.edits[0]
+    file, first, function = change.at.file, change.edits[0], change.at.scope.qualified
+    # What many enqueues share, such as an id builder, is not named for the first of them.
+    site = (
+        change.site
+        if change.site and change.site.node.file is file and change.site.function == function
+        else None
+    )
     return Mutant(
         id="",
         defect=defect.name,
         path=file.path,
         line=file.line_of(first),
-        function=change.at.scope.qualified,
+        function=function,
+        site=site.name if site else name_of(change.at),
         summary=change.summary,
         edits=merged(change.edits),
         twin=merged(change.twin),
+        respelling=change.respelling,
         gateable=change.gateable,
+        invented=change.invented,
         library=change.library.name if change.library else None,
     )
 

@@ -2,38 +2,45 @@
 
 import gc
 import sys
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 
 from redproof.analysis.languages import languages
 from redproof.analysis.nearness import near
 from redproof.defects import Defect
 from redproof.discover.naming import named
-from redproof.model import Discovery, Finding, Note
+from redproof.discover.omissions import omissions
+from redproof.model import Discovery, Finding
 from redproof.project import Project
 from redproof.queues import library_packages
 from redproof.queues.sites import Sites
+from redproof.queues.strangers import strangers
 
 # Enough for code that is nested 1,000 levels deep.
 _RECURSION_LIMIT = 5000
 
 
 def scan(project: Project, defects: Sequence[Defect]) -> Discovery:
+    sources = set(project.code)
     with _room_for_trees():
-        spoken = languages(project.sources, library_packages(), project.root)
-        found = [Sites(project.root, language, project.settings) for language in spoken]
+        spoken = languages(project.traced, library_packages(), project.root)
+        every = (Sites(project.root, language, project.settings, sources) for language in spoken)
+        found = [sites for sites in every if _is_audited(project, sites)]
         mutants = [
             mutant
             for defect in defects
             for sites in found
             if defect.name not in sites.program.language.unmutated
             for mutant in named(defect, defect.changes(sites))
+            if all(edit.path in sources for edit in mutant.edits)
         ]
+        exposures = (each for defect in defects for sites in found for each in defect.exposures(sites))
         return Discovery(
             classes=tuple(defect.description for defect in defects),
             mutants=tuple(mutants),
-            findings=_findings(defects, found),
-            notes=tuple(dict.fromkeys(_notes(project, defects, found))),
+            findings=_findings(defects, found, sources),
+            exposures=tuple(dict.fromkeys(each for each in exposures if each.path in sources)),
+            notes=tuple(dict.fromkeys(omissions(project, defects, found))),
         )
 
 
@@ -43,41 +50,34 @@ def sweep(project: Project, defects: Sequence[Defect], paths: Collection[str]) -
     with _room_for_trees():
         # No parser is loaded for a language that none of the files is in.
         kinds = {path.endswith(".py") for path in paths}
-        code = [path for path in project.code if path.endswith(".py") in kinds]
+        code = [path for path in project.traced if path.endswith(".py") in kinds]
         for language in languages(code, library_packages(), project.root):
-            sites = Sites(project.root, language, project.settings)
+            sites = Sites(project.root, language, project.settings, paths)
             sites.program.near = near(sites.program, set(paths).intersection(language.paths))
             found.append(sites)
-        findings = tuple(each for each in _findings(defects, found) if each.path in paths)
+        findings = _findings(defects, found, paths)
     notes = (note for sites in found for path, note in sites.program.unreadable.items() if path in paths)
     return Discovery(findings=findings, notes=tuple(notes))
 
 
-def _findings(defects: Sequence[Defect], found: Sequence[Sites]) -> tuple[Finding, ...]:
+def _is_audited(project: Project, sites: Sites) -> bool:
+    """A second language is, if it has queue code."""
+    if not sites.program.sources or sites.program.sources[0] in project.sources:
+        return bool(sites.program.sources)
+    is_declared = project.settings.queues and any(each.producer.declared for each in sites.enqueues)
+    return bool(sites.libraries.imported or is_declared or any(strangers(sites.program, by_name_too=False)))
+
+
+def _findings(
+    defects: Sequence[Defect], found: Iterable[Sites], paths: Collection[str]
+) -> tuple[Finding, ...]:
     """One for each place and class, however many enqueues lead there; a certain one is preferred."""
-    every = [each for defect in defects for sites in found for each in defect.findings(sites)]
-    every.sort(key=lambda each: (each.path, each.line, each.column, each.certain))
-    return tuple({(each.path, each.line, each.column, each.defect): each for each in every}.values())
-
-
-def _notes(project: Project, defects: Sequence[Defect], found: Sequence[Sites]) -> Iterator[Note]:
-    enqueues = [enqueue for sites in found for enqueue in sites.enqueues]
-    for defect in defects:
-        if defect.needs_queue and not enqueues:
-            yield Note(kind="inapplicable", defect=defect.name, message="No enqueue was found")
-        for sites in found:
-            if sites.enqueues and (why := sites.program.language.unmutated.get(defect.name)):
-                yield Note(kind="inapplicable", defect=defect.name, message=why)
-        reasons = [(each.profile.name, defect.harmless_with(each)) for each in enqueues if not each.repeating]
-        applies_to = {library for library, reason in reasons if reason is None}
-        for library, reason in reasons:
-            if reason and library not in applies_to:
-                yield Note(kind="inapplicable", defect=defect.name, message=reason)
-    for declared in project.settings.queues:
-        if not any(enqueue.producer.declared is declared for enqueue in enqueues):
-            yield Note(kind="untraced", message=f"No call of the declared queue `{declared.call}` was found")
-    for sites in found:
-        yield from sites.notes()
+    every = [each for sites in found for defect in defects for each in defect.findings(sites)]
+    every.sort(key=lambda each: (each.path, each.line, each.column, not each.certain))
+    first: dict[tuple[str, int, int, str], Finding] = {}
+    for each in every:
+        first.setdefault((each.path, each.line, each.column, each.defect), each)
+    return tuple(each for each in first.values() if each.path in paths)
 
 
 @contextmanager

@@ -6,7 +6,6 @@ import tokenize
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -20,8 +19,6 @@ _MARK = re.compile(r"(?:#|//)\s*redproof:\s*ignore\b(?:\[(?P<classes>[^\]]*)\])?
 _STRING_OR_COMMENT = re.compile(r""""(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`|(//.*|#\s.*)""")
 _CLOSING = (")", "]", "}")
 
-Suppressible = TypeVar("Suppressible", Mutant, Finding)
-
 
 @dataclass(frozen=True)
 class _Suppression:
@@ -33,22 +30,24 @@ class _Suppression:
 
 
 def suppress(project: Project, discovery: Discovery, paths: Iterable[str] | None = None) -> Discovery:
-    written = [
-        each for path in (project.sources if paths is None else paths) for each in _written(project, path)
-    ]
+    found = {each.path for each in discovery.mutants}
+    found.update(each.path for each in (*discovery.findings, *discovery.exposures))
+    read = sorted({*project.sources, *found}) if paths is None else paths
+    written = [each for path in read for each in _written(project, path)]
     by_place = defaultdict(list)
     for each in written:
         if each.reason:
             by_place[each.path, each.defect].append(each)
     used: set[_Suppression] = set()
 
-    def marked(item: Suppressible) -> Suppressible:
+    def marked[Item: (Mutant, Finding)](item: Item) -> Item:
         matching = [each for each in by_place.get((item.path, item.defect), ()) if item.line in each.covers]
         used.update(matching)
         return replace(item, ignored=matching[-1].reason) if matching else item
 
     mutants = tuple(marked(each) for each in discovery.mutants)
     findings = tuple(marked(each) for each in discovery.findings)
+    exposures = tuple(marked(each) for each in discovery.exposures)
     looked_for = {each.name for each in discovery.classes}
     notes = [
         Note(kind="suppression", message=message, path=each.path, line=each.line)
@@ -56,7 +55,11 @@ def suppress(project: Project, discovery: Discovery, paths: Iterable[str] | None
         if each not in used and (message := _complaint(project, each, looked_for))
     ]
     return replace(
-        discovery, mutants=mutants, findings=findings, notes=(*discovery.notes, *dict.fromkeys(notes))
+        discovery,
+        mutants=mutants,
+        findings=findings,
+        exposures=exposures,
+        notes=(*discovery.notes, *dict.fromkeys(notes)),
     )
 
 
@@ -77,7 +80,7 @@ def _written(project: Project, path: str) -> Iterator[_Suppression]:
             return
         lines = io.StringIO(decode(path, stored).text.removeprefix("\ufeff"), newline=None).readlines()
         comments = dict(_python_comments(lines) if path.endswith(".py") else _line_comments(lines))
-    except (OSError, SyntaxError, UnicodeError, tokenize.TokenError):
+    except OSError, SyntaxError, UnicodeError, tokenize.TokenError:
         return  # discovery names the files that cannot be read
     for line, comment in comments.items():
         if mark := _MARK.search(comment):

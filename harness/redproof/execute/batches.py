@@ -48,7 +48,7 @@ class Confirmation(Record, frozen=True):
         )
         return () if _is_sound(run) and is_alike else self.claims
 
-    def retries(self, doubted: tuple[Claim, ...]) -> Sequence["Confirmation"]:
+    def retries(self, doubted: tuple[Claim, ...]) -> Sequence[Confirmation]:
         half = len(doubted) // 2
         return [replace(self, claims=part) for part in (doubted[:half], doubted[half:])] if half else []
 
@@ -146,7 +146,7 @@ def _apart(claims: Sequence[Claim]) -> tuple[Confirmation, GuardConfirmation]:
     )
 
 
-def _batches(claims: Sequence[Claim], seconds: Mapping[str, float]) -> list["_Batch"]:
+def _batches(claims: Sequence[Claim], seconds: Mapping[str, float]) -> list[_Batch]:
     """No test runs two mutants of a batch."""
     room = _FULL * sum(seconds.values())
     costs = {claim: sum(map(seconds.__getitem__, claim.plan.acting)) for claim in claims}

@@ -1,8 +1,10 @@
 """Takes mutants through a suite and the checks, and yields the evidence on each."""
 
-from collections.abc import Iterator, Mapping, Sequence, Set
+from collections.abc import Iterable, Iterator, Mapping, Sequence, Set
 from concurrent.futures import Future, wait
 from itertools import chain
+
+from msgspec.structs import replace
 
 from redproof.execute.checks import Checks
 from redproof.execute.confinement.effects import shared_among
@@ -12,9 +14,10 @@ from redproof.execute.guesses import Guesses
 from redproof.execute.plan import Attempt, Extent, Plan, Rung
 from redproof.execute.pool import Pool, Worker
 from redproof.execute.sandbox.workspace import Workspace
-from redproof.execute.scheduler import Scheduler, Settled
+from redproof.execute.scheduler import NO_ANSWER, Scheduler, Settled
 from redproof.execute.suite import Suite
-from redproof.model import GENERIC, Mutant
+from redproof.execute.twins import LateTwins
+from redproof.model import GENERIC, Edit, Mutant
 from redproof.model.evidence import Evidence
 
 # A survey that takes longer leaves time to warm up a worker in the surveyor's place.
@@ -70,9 +73,11 @@ class Engine:
         return sum(scheduler.estimate.seconds_left for scheduler in self._schedulers)
 
     def examine(self, mutants: Sequence[Mutant], gated: Set[str] = frozenset()) -> Iterator[Settled]:
-        examiner = self._examiner()
-        plans = {each: self.suite.plan(each, needs_one_red=examiner.needs_one_red(each)) for each in mutants}
-        return self._settle(plans, gated)
+        twins = LateTwins(self._workspace.pristine, Rung.COLD)
+        # By what is run first, which is the mutant with no twin where that would slow every run of it.
+        whole = {replace(each, twin=()) if self._has_a_costly_twin(each) else each: each for each in mutants}
+        settled = self._settle({each: self._plan(each) for each in whole}, gated)
+        return self._with_late_twins(twins, ((whole[each], each.twin, seen) for each, seen in settled))
 
     def verify(self, evidence: Mapping[Mutant, Evidence]) -> Iterator[Settled]:
         """Everything again, by the reference runner. A generic mutant's guard is first tried by itself."""
@@ -87,7 +92,8 @@ class Engine:
             )
             reaching = self.suite.plan(mutant, needs_one_red=False).reaching
             plans[mutant] = Plan(reaching=reaching, attempts=(*alone, whole))
-        return self._settle(plans, frozenset())
+        settled = ((each, each.twin, seen) for each, seen in self._settle(plans, frozenset()))
+        return self._with_late_twins(LateTwins(self._workspace.pristine, Rung.REFERENCE), settled)
 
     def checked(self, settled: Mapping[Mutant, Evidence]) -> Iterator[Settled]:
         """Those that a check claims, with what the checks say."""
@@ -119,6 +125,38 @@ class Engine:
             )
         ]
         return chain.from_iterable(scheduler.settle() for scheduler in self._schedulers)
+
+    def _plan(self, mutant: Mutant) -> Plan:
+        return self.suite.plan(mutant, needs_one_red=mutant.defect == GENERIC and not self._full_matrix)
+
+    def _has_a_costly_twin(self, mutant: Mutant) -> bool:
+        def rungs(each: Mutant) -> list[Rung]:
+            return [attempt.rung for attempt in self._plan(each).attempts[:1]]
+
+        return bool(mutant.twin) and rungs(mutant) > rungs(replace(mutant, twin=()))
+
+    def _with_late_twins(
+        self, twins: LateTwins, settled: Iterable[tuple[Mutant, tuple[Edit, ...], Evidence]]
+    ) -> Iterator[Settled]:
+        """Each comes with the twin that it was run with."""
+
+        def finish(worker: Worker, item: tuple[Mutant, bool, Evidence]) -> Settled:
+            mutant, lacks_twin, evidence = item
+            if not lacks_twin:
+                return mutant, twins.with_tests_respelt(worker.runner, mutant, evidence)
+            plan = self._plan(mutant)
+            is_known = all(each.test in self.suite.seconds for each in evidence.red)
+            tried = twins.tried(worker.runner, mutant, evidence) if is_known else None
+            tried = tried or self._examiner().examine(worker.runner, mutant, plan, plan.whole_attempts)
+            return mutant, tried or NO_ANSWER
+
+        unfinished = []
+        for mutant, twin, evidence in settled:
+            if evidence.red and (twin != mutant.twin or twins.may_hide_a_guard(mutant, evidence)):
+                unfinished.append((mutant, twin != mutant.twin, evidence))
+            else:
+                yield mutant, evidence
+        yield from self.pool.map(finish, unfinished)
 
     def _examiner(self) -> Examiner:
         patience = max(_PATIENCE_SECONDS, _PATIENCE_SHARE * sum(self.suite.seconds.values()))

@@ -4,14 +4,10 @@ import queue
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from redproof.execute.sandbox.sandbox import Sandbox
 from redproof.execute.sandbox.workspace import Workspace
 from redproof.execute.suite import Suite
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 # Workers beyond `jobs`, which take over from those that are only waiting for a sleeping mutant.
 _STAND_INS = 14
@@ -52,7 +48,9 @@ class Pool:
         for worker in self._resting:
             worker.close()
 
-    def map(self, work: Callable[[Worker, Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+    def map[Item, Result](
+        self, work: Callable[[Worker, Item], Result], items: Iterable[Item]
+    ) -> Iterator[Result]:
         """Items are started in order, and their results come as they are ready."""
         pending = deque(items)
         remaining = len(pending)
@@ -100,7 +98,7 @@ class Pool:
             thread.join()
 
 
-def _drain(items: deque[Item]) -> Iterator[Item]:
+def _drain[Item](items: deque[Item]) -> Iterator[Item]:
     while True:
         try:
             yield items.popleft()

@@ -16,7 +16,7 @@ Settled = tuple[Mutant, Evidence]
 _Task = Mutant | Confirmation
 # A whole run that takes longer waits until the confirmations are known, so that the workers end together.
 _LONG_SECONDS = 10
-_NO_ANSWER = Evidence(problem="no way of running the tests gave an answer")
+NO_ANSWER = Evidence(problem="no way of running the tests gave an answer")
 
 
 class Scheduler:
@@ -114,7 +114,7 @@ class Scheduler:
         plan = self._plans[mutant]
         evidence = self._examiner.examine(worker.runner, mutant, plan, plan.whole_attempts)
         self.estimate.finished(mutant)
-        return evidence or _NO_ANSWER
+        return evidence or NO_ANSWER
 
     def _after(self, confirmation: Confirmation, doubted: tuple[Claim, ...]) -> Sequence[_Task]:
         retries = confirmation.retries(doubted)

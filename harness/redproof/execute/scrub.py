@@ -5,8 +5,9 @@ import re
 from functools import cache
 from pathlib import Path
 
+from redproof.project.secrets import Secrets
+
 _LENGTH = 300
-_SECRET_NAME = re.compile("KEY|TOKEN|SECRET|PASS|CREDENTIAL|AUTH")
 _ABSOLUTE_PATH = re.compile(r"""(?<![\w:/.])(?:[A-Za-z]:\\|/)(?:[^\s/\\'"]+[/\\]+)+""")
 _COLOUR = re.compile(r"\x1b\[[0-9;]*m")
 # pytest explains an assertion by showing the values of its parts.
@@ -17,8 +18,7 @@ def scrubbed(message: str, root: Path) -> str:
     """The first lines, with no environment values, absolute paths or varying addresses."""
     message = _COLOUR.sub("", message).replace(f"{root}{os.sep}", "").replace(str(root), ".")
     message = _LOCAL_VALUES.sub("", message)
-    for value, name in _environment():
-        message = message.replace(value, f"${name}")
+    message = _environment().hidden_in(message)
     message = re.sub(r"(?<=://)[^/\s@]+@", "…@", message)
     message = _ABSOLUTE_PATH.sub(lambda path: "…/" if _is_on_this_machine(path[0]) else path[0], message)
     message = re.sub(r" at 0x[0-9a-f]+| id='\d+'", "", message)
@@ -33,18 +33,5 @@ def _is_on_this_machine(path: str) -> bool:
 
 
 @cache
-def _environment() -> list[tuple[str, str]]:
-    values = [
-        (value, name)
-        for name, value in os.environ.items()
-        if len(value) >= (4 if _SECRET_NAME.search(name) else 8)
-    ]
-    # A long value is often cut short in the middle when it is shown.
-    ends = [
-        (end, name)
-        for value, name in values
-        if not value.startswith("/")
-        for size in range(min(len(value) - 1, 120), 9, -1)
-        for end in (f"{value[:size]}...", f"...{value[-size:]}")
-    ]
-    return sorted(values + ends, key=lambda pair: -len(pair[0]))
+def _environment() -> Secrets:
+    return Secrets(os.environ.items())

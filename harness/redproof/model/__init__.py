@@ -38,6 +38,14 @@ class Edit(Record, frozen=True):
     text: str
 
 
+class Respelling(Record, frozen=True):
+    """A piece of an id as it reads in the unchanged code, in the mutant and in the twin."""
+
+    unchanged: str
+    mutant: str
+    twin: str
+
+
 class Mutant(Record, frozen=True, kw_only=True):
     id: str
     defect: str = msgspec.field(name="class")
@@ -45,11 +53,18 @@ class Mutant(Record, frozen=True, kw_only=True):
     path: str
     line: int
     function: str
+    # What it is about within that function, such as the name of a task.
+    site: str = ""
     summary: str = ""
     edits: tuple[Edit, ...]
     twin: tuple[Edit, ...] = ()
-    # False where the site is too doubtful to fail a gate, even when its class is gated.
+    respelling: Respelling | None = None
+    # False where it is advisory, even when its class is gated.
     gateable: bool = True
+    # It puts in a handler where the code has none.
+    invented: bool = False
+    # The addresses of the sites that it leaves exposed.
+    exposes: tuple[str, ...] = ()
     # The reason given by a suppression in the source.
     ignored: str | None = None
     # The name of the queue profile, for a mutant at an enqueue.
@@ -66,6 +81,8 @@ class DefectClass(Record, frozen=True, kw_only=True):
     story: str
     remedy: str
     gated: bool
+    # How many mutants the project has, chosen for this run or not. None where that was not counted.
+    found: int | None = None
 
 
 class Illustration(Record, frozen=True, kw_only=True):
@@ -96,15 +113,25 @@ class Finding(Record, frozen=True, kw_only=True):
     line: int
     column: int
     function: str = ""
+    site: str = ""
     message: str
     certain: bool
     ignored: str | None = None
+
+    @property
+    def address(self) -> str:
+        return address(self.path, self.function, self.site)
+
+
+def address(path: str, function: str, site: str) -> str:
+    """Of a site. It outlives moved lines."""
+    return f"{path}::{function}::{site}"
 
 
 class Note(Record, frozen=True, kw_only=True):
     """Something that was left out or could not be done, with the reason."""
 
-    kind: Literal["untraced", "inapplicable", "unreadable", "suppression", "replay", "run"]
+    kind: Literal["blind", "untraced", "inapplicable", "unreadable", "suppression", "replay", "run"]
     message: str
     path: str | None = None
     line: int | None = None
@@ -115,6 +142,8 @@ class Discovery(Record, frozen=True, kw_only=True):
     classes: tuple[DefectClass, ...] = ()
     mutants: tuple[Mutant, ...] = ()
     findings: tuple[Finding, ...] = ()
+    # Sites that lack a protection. That is a finding only where a baseline shows that they had one.
+    exposures: tuple[Finding, ...] = ()
     notes: tuple[Note, ...] = ()
 
 
@@ -169,15 +198,41 @@ class Shard(Record, frozen=True):
     count: int
 
 
+class Accepted(Record, frozen=True, kw_only=True, omit_defaults=True):
+    """A gap or a finding in a baseline. It holds no line number, so moved code leaves the file as it is."""
+
+    path: str
+    function: str = ""
+    # None in an entry of format 1.
+    site: str | None = None
+    defect: str = msgspec.field(name="class")
+    id: str
+    summary: str = ""
+    exposes: tuple[str, ...] = ()
+
+
+class Baseline(Record, frozen=True):
+    accepted: tuple[Accepted, ...]
+    # The gated classes that had mutants. None in format 1.
+    expected: tuple[str, ...] | None = None
+    # What reports call its file. They get published, so it is never an absolute path.
+    name: str = ""
+
+
 class Results(Record, frozen=True, kw_only=True):
     format: int = FORMAT
     # The name of the project's folder.
     project: str = ""
+    # The way to it from the top of its repository: "", or a path that ends in a slash.
+    folder: str = ""
     # The arguments after `--`.
     test_args: tuple[str, ...] = ()
     # A digest of the project's files and of the mutants chosen. The shards of one run share it.
     fingerprint: str = ""
     shard: Shard | None = None
+    # The settings of a shard's gate, for the merge.
+    fail_under: float | None = None
+    baseline: Baseline | None = None
     # Only some mutants were chosen (--since, --only), so an absent mutant may still exist.
     narrowed: bool = False
     # The run was interrupted.
@@ -187,6 +242,7 @@ class Results(Record, frozen=True, kw_only=True):
     # Every test of the suite, then every check, in the order in which they run.
     tests: tuple[Test, ...] = ()
     findings: tuple[Finding, ...] = ()
+    exposures: tuple[Finding, ...] = ()
     mutants: tuple[Judged, ...]
     notes: tuple[Note, ...] = ()
     sources: dict[str, Source] = {}

@@ -8,7 +8,7 @@ class Exit(IntEnum):
     GATE_FAILED = 1
     USAGE = 2
     RED_SUITE = 3
-    NOTHING_JUDGED = 4
+    BLIND = 4
     INTERRUPTED = 130
 
 
@@ -27,4 +27,4 @@ class RedSuiteError(RedproofError):
 
 
 class NothingJudgedError(RedproofError):
-    exit = Exit.NOTHING_JUDGED
+    exit = Exit.BLIND

@@ -4,7 +4,6 @@ import codecs
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 
@@ -14,8 +13,6 @@ from redproof.model.errors import UsageError
 RESULTS_FILE = "results.json"
 DRAFT_PREFIX = ".redproof-draft-"
 
-Document = TypeVar("Document", bound=Record)
-
 
 class _Versioned(Record, frozen=True):
     format: int
@@ -24,6 +21,10 @@ class _Versioned(Record, frozen=True):
 class PastMutant(Record, frozen=True, kw_only=True):
     id: str
     defect: str = msgspec.field(name="class")
+    path: str = ""
+    function: str = ""
+    site: str | None = None
+    summary: str = ""
     verdict: Verdict
 
 
@@ -57,13 +58,15 @@ def results_schema() -> str:
     return msgspec.json.format(msgspec.json.encode(schema)).decode()
 
 
-def read_document(file: Path, kind: type[Document], noun: str) -> Document:
+def read_document[Document: Record](
+    file: Path, kind: type[Document], noun: str, newest: int = FORMAT
+) -> Document:
     try:
         content = file.read_bytes().removeprefix(codecs.BOM_UTF8)
         version = msgspec.json.decode(content, type=_Versioned).format
-        if version > FORMAT:
+        if version > newest:
             raise UsageError(
-                f"{file} has format {version}, and this redproof reads {FORMAT}; upgrade redproof"
+                f"{file} has format {version}, and this redproof reads {newest}; upgrade redproof"
             )
         return msgspec.json.decode(content, type=kind)
     except OSError as error:

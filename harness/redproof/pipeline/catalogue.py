@@ -8,7 +8,7 @@ from redproof.discover.generic import GENERIC_CLASS
 from redproof.discover.replay import REPLAY_CLASS
 from redproof.model import DefectClass, Entry
 from redproof.model.errors import UsageError
-from redproof.pipeline.finding import is_gated
+from redproof.pipeline.gating import is_gated
 from redproof.pipeline.request import Request
 from redproof.project import Project
 from redproof.project.settings import nearest

@@ -7,8 +7,9 @@ from msgspec.structs import replace
 from redproof.discover import catalogue, discover
 from redproof.discover.generic import GENERIC_CLASS, generic_mutants
 from redproof.discover.suppressions import suppress
-from redproof.model import GENERIC, REPLAY, DefectClass, Discovery, Note
+from redproof.model import GENERIC, REPLAY, Discovery, Note
 from redproof.model.errors import UsageError
+from redproof.pipeline.gating import DEFAULT, with_gate
 from redproof.pipeline.request import Request
 from redproof.project import Project
 from redproof.project.settings import nearest
@@ -17,7 +18,10 @@ from redproof.project.settings import nearest
 def check_class_names(project: Project, request: Request) -> None:
     settings = project.settings
     valid = [each.name for each in (*catalogue(project), GENERIC_CLASS)] + [REPLAY]
-    named = {"--class": request.classes, "`gate`": settings.gate or ()}
+    named = {
+        "--class": request.classes,
+        "`gate`": tuple(each for each in settings.gate or () if each != DEFAULT),
+    }
     named |= {f"the check `{check.name}`": check.classes for check in settings.checks}
     for where, names in named.items():
         if unknown := [name for name in names if name not in valid]:
@@ -28,22 +32,20 @@ def check_class_names(project: Project, request: Request) -> None:
 
 
 def find(project: Project, request: Request) -> Discovery:
-    found = suppress(project, _joined(_parts(project, request)))
+    found = with_gate(suppress(project, _joined(_parts(project, request))), project, request)
     mutants = sorted(found.mutants, key=lambda mutant: (mutant.path, mutant.line, mutant.defect, mutant.id))
     if missing := set(request.only) - {mutant.id for mutant in mutants}:
         raise UsageError(f"no mutant has the id {min(missing)}; `redproof list` shows today's")
     if request.only:
         mutants = [mutant for mutant in mutants if mutant.id in request.only]
-    classes = tuple(replace(each, gated=is_gated(each, project, request)) for each in found.classes)
-    return replace(
-        found, classes=classes, mutants=tuple(mutants), notes=(*found.notes, *_other_language(project))
-    )
+    return replace(found, mutants=tuple(mutants), notes=(*found.notes, *_other_language(project, found)))
 
 
-def _other_language(project: Project) -> list[Note]:
-    others = sorted(set(project.code).difference(project.sources))
+def _other_language(project: Project, found: Discovery) -> list[Note]:
+    others = set(project.code).difference(project.sources)
+    is_left_out = others and others.isdisjoint(mutant.path for mutant in found.mutants)
     message = "code in a second language was left out; to audit it, name its folder or set `sources`"
-    return [Note(kind="run", message=message, path=others[0])] if others else []
+    return [Note(kind="run", message=message, path=min(others))] if is_left_out else []
 
 
 def _parts(project: Project, request: Request) -> list[Discovery]:
@@ -74,13 +76,6 @@ def _joined(parts: Iterable[Discovery]) -> Discovery:
         classes=tuple(each for part in parts for each in part.classes),
         mutants=tuple(each for part in parts for each in part.mutants),
         findings=tuple(each for part in parts for each in part.findings),
+        exposures=tuple(each for part in parts for each in part.exposures),
         notes=tuple(dict.fromkeys(each for part in parts for each in part.notes)),
     )
-
-
-def is_gated(defect: DefectClass, project: Project, request: Request) -> bool:
-    if defect.name == GENERIC:
-        return False
-    if defect.name in request.classes or request.replay:
-        return True
-    return defect.gated if project.settings.gate is None else defect.name in project.settings.gate

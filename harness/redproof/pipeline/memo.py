@@ -27,7 +27,7 @@ class Memo:
         self._applies = not (request.since or request.replay or project.settings.replay)
         self._key = cache.digest(
             cache.circumstances(project),
-            replace(request, jobs=1),
+            replace(request, jobs=1, gate_files=()),
             request.python and os.path.abspath(request.python),
             cache.stamps(map(str, project.environments)),
             project.digests,

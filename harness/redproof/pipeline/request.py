@@ -19,6 +19,8 @@ class Request(Record, frozen=True, kw_only=True):
     replay: tuple[str, ...] = ()
     only: tuple[str, ...] = ()
     since: str | None = None
+    # Files that the options name, a change to which can alter the gate.
+    gate_files: tuple[Path, ...] = ()
     shard: Shard | None = None
     python: str | None = None
     test_args: tuple[str, ...] = ()

@@ -54,9 +54,10 @@ def _digest(file: Path) -> str:
 
 
 class Project:
-    def __init__(self, root: Path, settings: Settings) -> None:
+    def __init__(self, root: Path, settings: Settings, *, is_for_node: bool | None = None) -> None:
         self.root = root.resolve()
         self.settings = settings
+        self._is_for_node = is_for_node
         # The environments and reports that the walk has met.
         self._marked: list[Path] = []
 
@@ -121,12 +122,14 @@ class Project:
 
     @cached_property
     def sources(self) -> tuple[str, ...]:
-        """The code to mutate. One run has one test command, and so one language."""
+        """The code to mutate that one test command covers, and so that of one language."""
         return tuple(path for path in self.code if path.endswith(".py") != self.is_for_node)
 
     @cached_property
     def is_for_node(self) -> bool:
         """Of two languages, the one with tests. Of two with tests, Python, unless the root uses BullMQ."""
+        if self._is_for_node is not None:
+            return self._is_for_node
         suffixes = {path.endswith(".py") for path in self.code}
         if len(suffixes) < 2:
             return suffixes == {False}
@@ -138,14 +141,23 @@ class Project:
 
     @cached_property
     def code(self) -> tuple[str, ...]:
-        """The product's own code, in any language."""
+        """The code to mutate, in any language."""
+        return tuple(self._named(self._readable_code)) if self.settings.sources else self.traced
+
+    @cached_property
+    def traced(self) -> tuple[str, ...]:
+        """All of the product's code: a wrapper or a queue outside of `sources` bears on those inside."""
+        named = self.code if self.settings.sources else ()
+        return tuple(sorted({*named, *self._usual(self._readable_code)}))
+
+    @cached_property
+    def _readable_code(self) -> list[str]:
         plugins = {Path(plugin).as_posix() for plugin in self.settings.plugins}
-        code = [path for path in self.files if path.endswith(CODE_SUFFIXES) and path not in plugins]
-        chosen = self._named(code) if self.settings.sources else self._usual(code)
         excluded = GitIgnoreSpec.from_lines(self.settings.exclude)
-        return tuple(
-            path for path in chosen if not excluded.match_file(path) and not (self.root / path).is_symlink()
-        )
+        code = (path for path in self.files if path.endswith(CODE_SUFFIXES) and path not in plugins)
+        return [
+            path for path in code if not excluded.match_file(path) and not (self.root / path).is_symlink()
+        ]
 
     def _named(self, code: list[str]) -> list[str]:
         chosen: set[str] = set()

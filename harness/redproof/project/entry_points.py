@@ -1,7 +1,5 @@
 """The installed plugins that a project's settings name."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from pathlib import Path

@@ -74,13 +74,22 @@ def project_prefix(root: Path) -> str:
 def contents_before(root: Path, ref: str) -> dict[str, bytes | None]:
     """Each working file that differs from the merge base of `ref` and HEAD, as it was there; None if new.
 
-    Includes files outside of `root`, whose paths start with `..`.
+    Includes the files of submodules, and those outside of `root`, whose paths start with `..`.
     """
-    base = merge_base(root, ref)
-    suspects = _changed_files(root, "diff-index", base)  # `git diff` is more exact, but writes to the index
-    paths = {path for each in suspects for path in (each.old_path, each.path)}
-    before = dict.fromkeys(_fields(root, "ls-files", "-z", "--others", "--exclude-standard"))
-    before |= {path: file_in(root, base, path) for path in paths}
+    return _contents_in(root, merge_base(root, ref))
+
+
+def _contents_in(root: Path, base: str) -> dict[str, bytes | None]:
+    """With no `base`, every file is new."""
+    listed = ("--others", "--exclude-standard") if base else ("--cached", "--others", "--exclude-standard")
+    before = dict.fromkeys(path.rstrip("/") for path in _fields(root, "ls-files", "-z", *listed))
+    # `git diff` is more exact, but writes to the index.
+    for each in _changed_files(root, "diff-index", "--ignore-submodules=none", base) if base else ():
+        before |= {path: file_in(root, base, path) for path in (each.old_path, each.path)}
+    for folder in [path for path in before if (root / path / ".git").exists()]:
+        linked = base and _resolved(root, f"{base}:./{folder}")
+        inside = _contents_in(root / folder, linked and _resolved(root / folder, f"{linked}^{{commit}}"))
+        before |= {f"{folder}/{path}": content for path, content in inside.items()}
     return {path: old for path, old in before.items() if old != _content(root / path)}
 
 

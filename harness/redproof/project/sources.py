@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import tokenize
 from collections.abc import Iterable
 
@@ -29,3 +30,8 @@ def edited(source: Source, edits: Iterable[Edit]) -> bytes:
 def mutant_id(*identity: object) -> str:
     """Name a mutant by things that outlive moved lines and reformatting; never by a position."""
     return hashlib.sha256("\0".join(map(str, identity)).encode()).hexdigest()[:10]
+
+
+def words(text: str, most: int | None = None) -> str:
+    """What is left of code or of a message whatever its quotes, brackets and layout."""
+    return " ".join(re.findall(r"\w+", text)[:most])

@@ -17,7 +17,7 @@ _UPDATE = re.compile(rb"\bUPDATE\s.+?\bSET\s(?P<set>.+?)\bWHERE\s(?P<where>.+)",
 _ONE_ROW = re.compile(r"(?:(?<![A-Za-z])(?i:id|pk|uuid|key|token)|[a-z]Id)\b(?! *[<>]| +(?i:in)\b|\.in_)")
 _VALUE = rb"'[\w -]*'|\([\w' ,-]*\)|\w+|(?P<parameter>\?|%s|%\(\w+\)s|[$:]\w+)"
 _CONDITION = re.compile(
-    rb"(?:(?P<and> ?\bAND +)|^ *)(?P<test>(?:NOT +)?(?:\w+\.)?(?P<column>\w+)"
+    rb"(?:(?P<and> ?\bAND +)|^ *)(?P<test>(?P<negation>NOT +)?(?:\w+\.)?(?P<column>\w+)"
     rb"(?: *(?:=|!=|<>|IS NOT|IS|NOT IN|IN) *(?:" + _VALUE + rb"))?)"
     rb"(?=\s*(?:AND\b|RETURNING\b|;|\"|`|'+$|'\s*\n))",
     re.IGNORECASE,
@@ -30,6 +30,8 @@ class Claim(NamedTuple):
     condition: str
     at: Node
     unconditional: Edit
+    # The same condition in other words, where there are any.
+    reworded: Edit | None = None
 
 
 def claims(tracer: Tracer) -> Iterator[Claim]:
@@ -60,7 +62,11 @@ def _in_sql(tracer: Tracer, call: Call) -> Iterator[Claim]:
                 edit = query.file.edit(
                     offset + start, offset + end, "" if is_removable else f"({test} OR 1 = 1)"
                 )
-                yield Claim(call, test, query, edit)
+                start, end = found.start("test") + len(found["negation"] or ""), found.end("column")
+                column = update["where"][start:end].decode()
+                yield Claim(
+                    call, test, query, edit, query.file.edit(offset + start, offset + end, f"({column})")
+                )
                 break
 
 
@@ -79,8 +85,18 @@ def _in_orm(tracer: Tracer, call: Call) -> Iterator[Claim]:
     for link, tests in filters if any(_ONE_ROW.search(each.text) for each in others) else ():
         for test in (each for each in tests if _column(each) in columns):
             if edit := _without(tests, test) if len(tests) > 1 else _without_link(link):
-                yield Claim(call, test.text, test, edit)
+                yield Claim(call, test.text, test, edit, _regrouped(call, link, test))
                 return
+
+
+def _regrouped(call: Call, link: Call | None, test: Node) -> Edit | None:
+    """As a group of one, for Prisma and for Django."""
+    if not isinstance(test, Entry):
+        return None
+    if not link:
+        return test.replaced(f"AND: [{{ {test.text} }}]")
+    is_django = link.name != "filter_by" and call.name in ("update", "aupdate")
+    return test.replaced(f'*[__import__("django.db.models").db.models.Q({test.text})]') if is_django else None
 
 
 def _in_redis(tracer: Tracer, call: Call) -> Iterator[Claim]:
@@ -89,11 +105,11 @@ def _in_redis(tracer: Tracer, call: Call) -> Iterator[Claim]:
     passed = (*call.arguments, *call.keywords.entries)
     for each in passed[2:]:
         value = each.value if isinstance(each, Entry) and each.key == "nx" else None
-        is_flag = isinstance(value, Constant) and value.value is True
-        if (is_flag or (isinstance(each, Text) and each.literal == "NX")) and (
-            edit := _without(passed, each)
-        ):
-            yield Claim(call, each.text, each, edit)
+        if isinstance(value, Constant) and value.value is True:
+            yield Claim(call, each.text, each, value.replaced("False"), value.replaced('"NX"'))
+        elif isinstance(each, Text) and each.literal == "NX" and (edit := _without(passed, each)):
+            # Redis ignores the case, but the client's types do not.
+            yield Claim(call, each.text, each, edit, each.replaced("""JSON.parse('"nx"')"""))
 
 
 def _filters(call: Call) -> Iterator[Call]:

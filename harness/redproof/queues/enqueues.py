@@ -1,7 +1,5 @@
 """One job that the project enqueues: its task, its options and its id."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -20,9 +18,11 @@ from redproof.analysis.values import (
     unknown,
 )
 from redproof.analysis.walking import last_name
+from redproof.project.sources import words
 from redproof.queues import Profile
 from redproof.queues.ids import JobId, job_id
 from redproof.queues.libraries import Place, Producer, place, preparation
+from redproof.queues.places import Site
 
 _MOST_ARGUMENTS = 4
 
@@ -44,6 +44,14 @@ class Enqueue:
     @property
     def call(self) -> Call:
         return self.calls[0]
+
+    @property
+    def site(self) -> Site:
+        return Site(self.call, (self.task_name or "").rpartition(".")[2] or words(self.call.callee.text, 4))
+
+    def site_at(self, call: Call) -> Site:
+        """For any call on the way to it."""
+        return self.site if call is self.call else Site(call, call.name)
 
     def option(self, key: str) -> list[Value]:
         return self._option_at((*place(self.producer.shape.options), key))

@@ -1,7 +1,7 @@
 """The shape of a job id: the literal runs and the data that it is built from."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 
 from redproof.analysis import syntax
@@ -73,11 +73,11 @@ class JobId:
     def varying(self) -> list[Datum]:
         return [datum for datum in self.data if datum.frozen]
 
-    def example(self, changed: Characters | None = None, to: str = "") -> str:
-        """What the id might read, perhaps with one run changed. Data reads `x`."""
+    def example(self, changed: Mapping[Characters, str] = {}, datum: str = "x") -> str:
+        """What the id might read, perhaps with some runs changed."""
         texts = []
         for part in self.parts:
-            text = "x" if isinstance(part, Datum) else to if part.node is changed else part.node.value
+            text = datum if isinstance(part, Datum) else changed.get(part.node, part.node.value)
             texts.append(text.replace(":", "-") if isinstance(part, Run) and part.scrubbed else text)
         return "".join(texts)
 

@@ -58,6 +58,9 @@ class Libraries:
         self._tracer = tracer
         self._program = tracer.program
         self._declared = declared
+        self._of_the_language = [
+            each for each in profiles().values() if each.language == self._program.language.name
+        ]
         self._namesakes: dict[tuple[str, str], bool] = {}
         # Calls whose trail has more steps than the stack has room for.
         self.too_deep: list[Call] = []
@@ -65,13 +68,16 @@ class Libraries:
     @cached_property
     def used(self) -> list[Profile]:
         """Those that the project imports, or gives away by their words."""
-        ours = [each for each in profiles().values() if each.language == self._program.language.name]
         return [
             each
-            for each in ours
-            if self._is_imported(each.packages)
+            for each in self._of_the_language
+            if each in self.imported
             or (any(map(self._program.mentions, each.telltales)) and not self._is_imported(each.lookalikes))
         ]
+
+    @cached_property
+    def imported(self) -> list[Profile]:
+        return [each for each in self._of_the_language if self._is_imported(each.packages)]
 
     @cached_property
     def adapters(self) -> dict[DeclaredQueue, list[Scope]]:
@@ -98,14 +104,29 @@ class Libraries:
 
     def tasks(self, profile: Profile) -> Iterator[tuple[Scope, Node]]:
         """The functions that the library's decorators make into tasks, each with its decorator."""
-        files = dict.fromkeys(file for word in profile.decorators for file in self._program.files_with(word))
+        names = (*profile.decorators, *self._own_decorators(profile))
+        files = dict.fromkeys(file for word in names for file in self._program.files_with(word))
         for scope in (scope for file in files for scope in file.scopes):
-            for decorator in scope.decorators:
-                if last_name(decorator) in profile.decorators and self.is_from(decorator, profile):
+            for decorator in (each for each in scope.decorators if last_name(each) in names):
+                if self.is_from(decorator if last_name(decorator) in profile.decorators else scope, profile):
                     yield scope, decorator
 
     def is_from(self, node: Node, profile: Profile) -> bool:
         return any(belongs(each.module, profile) for each in self._tracer.kinds.externals(node))
+
+    def _own_decorators(self, profile: Profile) -> list[str]:
+        """The names of the project's functions and variables that may apply one of the library's."""
+        names = list(profile.decorators)
+        for name in names:
+            for file in self._program.files_with(name):
+                uses = (
+                    call
+                    for call in file.calls.get(name, ())
+                    if name in names[len(profile.decorators) :] or self.is_from(call.callee, profile)
+                )
+                found = (each for call in uses for each in _holders(call))
+                names += [each for each in dict.fromkeys(found) if each not in names]
+        return names[len(profile.decorators) :]
 
     def _is_imported(self, packages: tuple[str, ...]) -> bool:
         words = (re.split(r"\W", package)[-1] for package in packages)
@@ -215,6 +236,20 @@ class Libraries:
             for call in self._program.calls_named(declared.call.rpartition(".")[2]):
                 if any(_is_named(each, call, declared.call) for each in kinds.externals(call.callee)):
                     yield Producer(call, profile, shape, _declared_id(declared, shape), declared)
+
+
+def _holders(call: Call) -> Iterator[str]:
+    """The name of the outermost function around the call, or of the global that keeps its result."""
+    *inner, module = call.scope.outwards()
+    yield from [scope.name for scope in inner if scope.kind == "function"][-1:]
+    if call.scope is module:
+        yield from (
+            name for name, bound in module.bindings.items() if any(_keeps(each, call) for each, _ in bound)
+        )
+
+
+def _keeps(value: Node, call: Call) -> bool:
+    return not isinstance(value, Scope) and value.holds(call)
 
 
 def _is_named(external: External, call: Call, dotted: str) -> bool:

@@ -89,7 +89,7 @@ class Retention(_Table, frozen=True, kw_only=True):
 
     options: tuple[str, ...] = ()
     # The values that free the id at once, and one that keeps it.
-    frees: tuple[bool | int | float | dict[str, int], ...] = ()
+    frees: tuple[bool | int | float | str | dict[str, int], ...] = ()
     keeps: bool | int = False
     # A table that keeps the id and one that frees it, for places that may take nothing but a table.
     as_tables: tuple[dict[str, int], dict[str, int]] | None = None
@@ -127,6 +127,10 @@ class Profile(_Table, frozen=True, kw_only=True):
     # The count that allows no second attempt, and whether one job's own options can hold a count.
     single_attempt: int = 0
     attempts_per_job: bool = False
+    # A task's count of attempts matters only if the task has one of these words.
+    attempts_need: tuple[str, ...] = ()
+    # Options that can make up for them, for all tasks at once.
+    retries_by_default: tuple[str, ...] = ()
     # When a task that raises runs again; "on-request" needs the library's own retry exception.
     retries_errors: Literal["always", "with-attempts", "on-request"] = "with-attempts"
     # The last names of the decorators that make a function a task.

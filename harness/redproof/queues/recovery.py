@@ -22,12 +22,12 @@ _UNDOES = re.compile(
     re.IGNORECASE,
 )
 _SETS = re.compile(r"set|mark|stat(e|us)|update|flag|incr", re.IGNORECASE)
-_ASSIGNS_FIELD = re.compile(r"(\w+\.[\w.]+) *= ")
+ASSIGNS_FIELD = re.compile(r"(\w+\.[\w.]+) *= ")
 _RECORDS = re.compile(r"fail|err|exc|retry", re.IGNORECASE)
 _LEAVES = re.compile(r"(return|break)\b")
-_DOES_NOTHING = re.compile(r"(pass|continue|break|\.\.\.|return( +(None|False|null|false|undefined))?);?")
-# What a failed enqueue can raise.
-_OF_THE_QUEUE = re.compile(r"Redis|Connection|Timeout|OSError|Operational|Broker|Kombu|AMQP|[qQ]ueue|Celery")
+_DOES_NOTHING = re.compile(
+    r"(pass|continue|break|\.\.\.|import [\w ]+|return( +(None|False|null|false|undefined)( as never)?)?);?"
+)
 
 ALERT_WORDS = (*_ALERTS, *_COUNTS)
 
@@ -70,23 +70,14 @@ def compensations(handler: Handler) -> Iterator[Statement]:
             yield call.statement
     before = scope.file.code[scope.start : handler.start].decode()
     for statement in _body(handler):
-        if (field := _ASSIGNS_FIELD.match(statement.text)) and f"{field[1]} = " in before:
+        if (field := ASSIGNS_FIELD.match(statement.text)) and f"{field[1]} = " in before:
             yield statement
 
 
-def swallower(call: Call) -> Handler | None:
-    """The handler at which a failure of the queue ends, if the call's own function has one."""
-    for handlers in handlers_around(call):
-        catching = (each for each in handlers if not each.types or any(map(_OF_THE_QUEUE.search, each.types)))
-        if (handler := next(catching, None)) and not handler.raises:
-            return handler
-    return None
-
-
 def only_logs(handler: Handler) -> bool:
+    """Putting things back as they were tells nobody; marking them as failed does."""
     if handler.callback:
         return _is_idle_callback(handler, handler.callback)
-    """Putting things back as they were tells nobody; marking them as failed does."""
     mute = {call.statement for call in calls_in(handler) if _logs(call)}
     mute |= {each for each in compensations(handler) if not _RECORDS.search(each.text)}
     is_idle = all(each in mute or _DOES_NOTHING.fullmatch(each.text) for each in _body(handler))
@@ -105,6 +96,15 @@ def returns_failure(handler: Handler) -> bool:
         _DOES_NOTHING.fullmatch(each.text) for each in attempt.block.statements if each.start >= attempt.end
     )
     return is_last and any(map(attempt.holds, results))
+
+
+def gives_a_result(function: Scope) -> bool:
+    """One by which a success differs from False or nothing."""
+    return not all(map(_is_falsy, function.returns))
+
+
+def spells_out_failure(handler: Handler) -> bool:
+    return any(handler.holds(each) and each.text != "undefined" for each in handler.scope.returns)
 
 
 def _is_idle_callback(handler: Handler, callback: Node) -> bool:

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from redproof.analysis.language import Edits, Writer
 from redproof.analysis.names import bound_to
-from redproof.analysis.syntax import Call, Choice, Handler, Name, Node, Statement
+from redproof.analysis.syntax import Call, Choice, Handler, Name, Node, Scope, Statement
+from redproof.analysis.tracer import Tracer
 from redproof.analysis.walking import walk
-from redproof.queues.enqueues import Enqueue
-from redproof.queues.recovery import returns_failure, swallower
+from redproof.queues.recovery import is_discarded, returns_failure
 
 _NOTHING = r"(?:None|False|null|false|undefined)"
 _FAILED = rf"(?:not |!)@|@ (?:is|===?) {_NOTHING}"
@@ -26,19 +26,19 @@ class Check(NamedTuple):
     true_on_success: bool
 
 
-def swallowing_handlers(enqueue: Enqueue) -> Iterator[tuple[Call, Handler]]:
-    """The first call, from the library's outwards, at which a failure ends."""
-    for call in reversed(enqueue.calls):
-        if handler := swallower(call):
-            yield call, handler
-            return
+def told_by_result(tracer: Tracer, handler: Handler) -> list[Call]:
+    """The callers of a function whose handler turns an error into False or nothing."""
+    tells = handler.scope.kind == "function" and returns_failure(handler)
+    return tracer.kinds.callers(handler.scope) if tells else []
 
 
-def told_by_result(enqueue: Enqueue) -> Iterator[tuple[Call, Handler]]:
-    """The callers of a function that turns the queue's error into False or nothing."""
-    for _, handler in swallowing_handlers(enqueue):
-        if handler.scope.kind == "function" and returns_failure(handler):
-            yield from ((call, handler) for call in enqueue.tracer.kinds.callers(handler.scope))
+def is_heeded(tracer: Tracer, function: Scope, *, is_spelt_out: bool) -> bool:
+    """Whether a caller tests the function's result. One that is spelt out, as False is, need only be used."""
+    callers = tracer.kinds.callers(function) if function.kind == "function" else []
+    if is_spelt_out:
+        return not callers or not all(map(is_discarded, callers))
+    conditions = ((call, each.value) for call in callers for each in call.scope.conditions if each.value)
+    return any(_is_result(node, call) for call, condition in conditions for node in walk(condition))
 
 
 def checks_of(call: Call) -> Iterator[Check]:

@@ -49,7 +49,8 @@ class Retries:
         for profile in self._profiles:
             settings = self._shared.all(profile, profile.attempts) if profile.attempts else []
             options += [(profile, each.value) for each in settings]
-        return [found for profile, value in options if (found := self._attempts(profile, value))]
+        found = (self._attempts(profile, value) for profile, value in options)
+        return [each for each in found if each and not self._is_idle(each)]
 
     @cached_property
     def handlers(self) -> dict[Handler, Profile]:
@@ -77,6 +78,23 @@ class Retries:
         if isinstance(node, Constant) and type(node.value) is int and node.value > profile.single_attempt:
             return Attempts(profile, option, number, node.value)
         return None
+
+    def _is_idle(self, attempts: Attempts) -> bool:
+        """The count is that of a task which never asks for another attempt, and hands itself to no helper."""
+        needed, defaults = attempts.profile.attempts_need, attempts.profile.retries_by_default
+        if not needed or any(map(self._tracer.program.mentions, defaults)):
+            return False
+        for task, decorator in self._libraries.tasks(attempts.profile):
+            if decorator.holds(attempts.option) and len(task.decorators) == 1:
+                names = {each.name for each in task.parameters[:1] if each.name in ("self", "task")}
+                passed = (
+                    each
+                    for call in task.calls
+                    for each in (*call.arguments, *(entry.value for entry in call.keywords.entries))
+                )
+                asks = re.search(rf"\b({'|'.join(needed)})\b", f"{decorator.text} {task.text}")
+                return not (asks or any(each.text in names for each in passed))
+        return False
 
     def _processors(self, profile: Profile) -> Iterator[Scope]:
         for task, _ in self._libraries.tasks(profile):

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from redproof.analysis.syntax import Call, Constant, Entry, Member, Node, Scope, Table
+from redproof.analysis.syntax import Call, Constant, Entry, Member, Node, Scope, Table, Text
 from redproof.analysis.tracer import Tracer
 from redproof.analysis.values import Unknown, Value, given, literal_of
 from redproof.analysis.walking import last_name
@@ -127,4 +127,6 @@ def written_value(node: Node) -> object:
     """The constant, or the table of constants, that a node spells out; else the node."""
     if isinstance(node, Table) and node.entries:
         return {each.key: written_value(each.value) for each in node.entries if isinstance(each, Entry)}
+    if isinstance(node, Text) and node.literal is not None:
+        return node.literal
     return node.value if isinstance(node, Constant) else node

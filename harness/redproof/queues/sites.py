@@ -4,8 +4,7 @@ A language translates its files into `syntax`; everything else here reads only t
 defect class is given.
 """
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -16,10 +15,12 @@ from redproof.analysis.tracer import Tracer
 from redproof.analysis.walking import is_named
 from redproof.model import Finding, Note
 from redproof.project.declarations import Declarations
+from redproof.project.sources import words
 from redproof.queues.claims import Claim, claims
 from redproof.queues.enqueues import Enqueue
-from redproof.queues.handlers import handlers_around
+from redproof.queues.handlers import Failures
 from redproof.queues.libraries import Libraries
+from redproof.queues.places import Site
 from redproof.queues.repeats import is_on_a_retry_path
 from redproof.queues.retries import Retries
 from redproof.queues.shared_options import SharedOptions
@@ -28,9 +29,15 @@ from redproof.queues.wrappers import enqueues
 
 
 class Sites:
-    def __init__(self, root: Path, language: Language, declarations: Declarations) -> None:
+    def __init__(
+        self,
+        root: Path,
+        language: Language,
+        declarations: Declarations,
+        sources: Collection[str] | None = None,
+    ) -> None:
         self.write = language.writer
-        self.program = Program(root, language)
+        self.program = Program(root, language, sources)
         self.tracer = Tracer(self.program)
         self.libraries = Libraries(self.tracer, declarations.queues)
         self.shared_options = SharedOptions(self.tracer, self.libraries)
@@ -53,6 +60,10 @@ class Sites:
         return sorted(found, key=lambda each: (each.call.file.path, each.call.start))
 
     @cached_property
+    def failures(self) -> Failures:
+        return Failures(self.tracer, self.libraries.producers.keys())
+
+    @cached_property
     def retries(self) -> Retries:
         return Retries(self.tracer, self.libraries, self.shared_options, self.enqueues)
 
@@ -67,9 +78,9 @@ class Sites:
             yield from (call for call in calls if is_named(call, [name]))
 
     def other_handlers(self) -> Iterator[Handler]:
-        """Those that are neither around an enqueue nor what makes a job run again."""
-        calls = (call for enqueue in self.enqueues for call in enqueue.calls)
-        taken = {handler for call in calls for handlers in handlers_around(call) for handler in handlers}
+        """Those that neither pass on the failure of an enqueue nor make a job run again."""
+        steps = (step for enqueue in self.enqueues for step in self.failures.handled(enqueue))
+        taken = {handler for step in steps for handler in step.raising}
         taken.update(self.retries.handlers)
         return (handler for handler in self.program.handlers() if handler not in taken)
 
@@ -77,10 +88,6 @@ class Sites:
         """A class with a declared call stands for the library, so tests may replace it whole."""
         owners = (function.scope for functions in self.libraries.adapters.values() for function in functions)
         return any(owner.kind == "class" and owner.holds(call) for owner in owners)
-
-    def is_enqueued_again(self, enqueue: Enqueue) -> bool:
-        is_shared = enqueue.task_name is not None and self._enqueues_by_task[enqueue.task_name] > 1
-        return is_shared or self.is_retried(enqueue)
 
     def is_retried(self, enqueue: Enqueue) -> bool:
         """The very same work comes again, as the settings or the names on the way to it say."""
@@ -105,10 +112,6 @@ class Sites:
         yield from self.left_out
         yield from self.program.unreadable.values()
 
-    @cached_property
-    def _enqueues_by_task(self) -> Counter[str | None]:
-        return Counter(name for name, _ in {(each.task_name, each.call) for each in self.enqueues})
-
 
 def quoted(node: Node) -> str:
     """For a message."""
@@ -116,13 +119,21 @@ def quoted(node: Node) -> str:
     return f"`{text if len(text) <= 60 else text[:57] + '...'}`"
 
 
-def finding(defect: str, at: Node, message: str, *, certain: bool = False) -> Finding:
+def name_of(node: Node) -> str:
+    """For a site that has no better one."""
+    return words(node.text, 8)
+
+
+def finding(
+    defect: str, at: Node, message: str, *, certain: bool = False, site: Site | None = None
+) -> Finding:
     return Finding(
         defect=defect,
         path=at.file.path,
         line=at.file.line(at.start),
         column=at.file.column(at.start),
-        function=at.scope.qualified,
+        function=site.function if site else at.scope.qualified,
+        site=site.name if site else name_of(at),
         message=message,
         certain=certain,
     )

@@ -101,6 +101,12 @@ class Transactions:
                 return each
         return None
 
+    def follows_a_commit(self, call: Call) -> bool:
+        """It stands after a transaction or a commit, however far, with none still open around it."""
+        statements = call.statement.outwards() if call.statement else ()
+        earlier = (each for own in statements for each in own.block.statements if each.end <= own.start)
+        return not self._open_around(call) and (self._is_committed(call) or any(map(self.opener, earlier)))
+
     def waits_by_itself(self, enqueue: Enqueue) -> bool:
         """The library, or the project's override of its call, takes care of the transaction."""
         if enqueue.profile.transactional or enqueue.producer.call.name.endswith("on_commit"):

@@ -31,6 +31,16 @@ _SOURCES = ("uuid", "secrets")
 _MOST_STEPS = 60
 
 
+def is_random(tracer: Tracer, value: Value) -> bool:
+    """A UUID or a token, and not a time or a count."""
+    sample = frozen_sample(tracer, value, "")
+    return sample is not None and sample.startswith(_HEX[:6])
+
+
+def is_count(sample: str | None) -> bool:
+    return sample in ("1", "7")
+
+
 def frozen_sample(tracer: Tracer, value: Value, format: str) -> str | None:
     """None if the value is the same for the same work."""
     trail = list(islice(_trail(tracer, value.node, value.frame, set()), _MOST_STEPS))

@@ -3,13 +3,13 @@
 import itertools
 import re
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Collection, Set
 from typing import NamedTuple
 
 from redproof.model import CHECK_PREFIX, GENERIC, REPLAY, Double, Judged, Results, Verdict
 from redproof.report.text import counted
 from redproof.report.wording import classes_of, place
-from redproof.verdicts.baseline import is_gap
+from redproof.verdicts.gaps import is_gap
 from redproof.verdicts.gate import Decision
 
 _QUEUE_WORDS = re.compile(
@@ -31,11 +31,36 @@ class Cause(NamedTuple):
     made_at: str = ""
 
 
+class Row(NamedTuple):
+    first: Judged
+    gaps: int
+    files: int
+
+    @property
+    def summary(self) -> str:
+        if self.gaps == 1:
+            return self.first.summary
+        if self.first.invented:
+            where = f"{self.gaps:,} enqueues in {counted(self.files, 'file')}"
+            return f"A new handler around any of {where} could hide its failure"
+        return f"{self.first.summary}, and {self.gaps - 1:,} more of this class in the file"
+
+
 class Group(NamedTuple):
     cause: Cause
     gaps: list[Judged]
     # How many of them fail the gate. These come first.
     failing: int
+    # The ids of the run's gaps that gate, accepted or not.
+    gated: Set[str]
+
+    @property
+    def rows(self) -> list[Row]:
+        """Advisory gaps that come by the dozen share one."""
+        together: dict[object, list[Judged]] = {}
+        for gap in self.gaps:
+            together.setdefault(gap.id if gap.id in self.gated else _fold(gap), []).append(gap)
+        return [Row(own[0], len(own), len({gap.path for gap in own})) for own in together.values()]
 
     @property
     def size(self) -> str:
@@ -60,8 +85,16 @@ def ranked_groups(results: Results, decision: Decision) -> list[Group]:
         named = sum(gap.defect != GENERIC for gap in group.gaps)
         return group.failing, sum(gap.id in gated for gap in group.gaps), named, len(group.gaps)
 
-    groups = [Group(cause, own, sum(gap.id in failing for gap in own)) for cause, own in members.items()]
+    groups = [
+        Group(cause, own, sum(gap.id in failing for gap in own), gated) for cause, own in members.items()
+    ]
     return sorted(groups, key=urgency, reverse=True)
+
+
+def _fold(gap: Judged) -> object:
+    if gap.invented and gap.verdict not in _UNSETTLED:
+        return gap.defect
+    return (gap.defect, gap.path) if gap.verdict == Verdict.UNREACHED and gap.defect != GENERIC else gap.id
 
 
 def _cause(gap: Judged, double: Double | None, remedy: str) -> Cause:

@@ -112,7 +112,7 @@ def margins(removed: list[str], added: list[str]) -> tuple[int, int] | None:
 
 
 def _shared_start(one: str, other: str) -> int:
-    return len([*itertools.takewhile(bool, map(operator.eq, one, other))])
+    return len([*itertools.takewhile(bool, map(operator.eq, one, other, strict=False))])
 
 
 def patch(edits: Iterable[Edit], sources: Mapping[str, Source]) -> bytes:

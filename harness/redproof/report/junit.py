@@ -27,7 +27,7 @@ def render(results: Results, decision: Decision) -> bytes:
 def _add_run_faults(root: Element, decision: Decision) -> None:
     case = _case(SubElement(root, "testsuite", name="gate"), "the run is whole and meets its threshold")
     if faults := run_faults(decision):
-        SubElement(case, "failure", message="; ".join(faults))
+        _fail(case, "; ".join(faults), "\n".join(faults))
 
 
 def _add_findings(root: Element, results: Results, decision: Decision) -> None:
@@ -36,27 +36,32 @@ def _add_findings(root: Element, results: Results, decision: Decision) -> None:
     suite = SubElement(root, "testsuite", name="findings")
     for finding in results.findings:
         case = _case(suite, f"{place(finding)}:{finding.column} {finding.defect}")
-        status = finding_status(finding, decision)
-        if status == "certain":
-            SubElement(case, "failure", message=one_line(finding.message))
+        if finding in decision.new_findings:
+            _fail(case, finding.message, f"{place(finding)}: {finding.message}")
         else:
+            status = finding_status(finding, decision)
             SubElement(case, "skipped").text = one_line(f"{finding.message} ({status})")
 
 
 def _add_mutants(root: Element, results: Results, decision: Decision) -> None:
-    gaps = {problem.id: problem for problem in problems(results, decision)}
+    failing = {each.id: each.message for each in problems(results, decision) if each.level == "error"}
+    accepted = {gap.id for gap in decision.accepted_gaps}
     for defect, mutants in by_class(results).items():
         suite = SubElement(root, "testsuite", name=one_line(defect))
         for mutant in mutants:
             # No line number: CI systems follow a case from run to run by its name.
             case = _case(suite, " ".join(filter(None, (mutant.path, mutant.function, mutant.id))))
-            gap = gaps.get(mutant.id)
-            if gap and gap.level == "error":
-                failure = SubElement(case, "failure", type=mutant.verdict, message=one_line(account(mutant)))
-                failure.text = visible(f"{place(mutant)}: {gap.message}")
+            if mutant.id in failing:
+                _fail(case, account(mutant), f"{place(mutant)}: {failing[mutant.id]}", type=mutant.verdict)
             elif mutant.verdict != Verdict.CAUGHT:
-                excuse = "ignored" if not gap else "accepted by the baseline" if gap.accepted else "not gated"
+                excuse = "accepted by the baseline" if mutant.id in accepted else "not gated"
+                excuse = "ignored" if mutant.verdict == Verdict.IGNORED else excuse
                 SubElement(case, "skipped").text = one_line(f"{place(mutant)}: {account(mutant)} ({excuse})")
+
+
+def _fail(case: Element, message: str, text: str, **attributes: str) -> None:
+    """GitLab shows only the text, and others only the message."""
+    SubElement(case, "failure", attributes, message=one_line(message)).text = visible(text)
 
 
 def _case(suite: Element, name: str) -> Element:

@@ -17,6 +17,7 @@ def render(results: Results, decision: Decision) -> bytes:
     blocks = [
         f"<!-- redproof -->\n## redproof: {wording.headline(results)}",
         f"**{wording.outcome(decision)}**",
+        *(f"> {_prose(spot)}" for spot in wording.blind_spots(decision)),
         *(f"> {limit}" for limit in wording.scope(results)),
         *_findings(results, decision),
         *_table(results),
@@ -56,17 +57,17 @@ def _table(results: Results) -> Iterator[str]:
 def _gaps(results: Results, decision: Decision) -> Iterator[str]:
     groups = ranked_groups(results, decision)
     for rank, group in enumerate(groups[:MOST_GROUPS], 1):
-        cause, gaps, _ = group
+        cause, rows = group.cause, group.rows
         made = f"Made at {_code(cause.made_at)}. " if cause.made_at else ""
         yield f"### {rank}. {_prose(cause.title)}"
         yield f"{group.size}. {made}{_prose(cause.advice)}"
         yield _list(
             [
-                f"{_code(wording.place(gap))} **{gap.verdict}** {_code(gap.defect)} {_prose(gap.summary)} "
+                f"{_code(wording.place(gap))} **{gap.verdict}** {_code(gap.defect)} {_prose(summary)} "
                 + _code(gap.id)
-                for gap in gaps[:MOST_ROWS]
+                for gap, summary in ((row.first, row.summary) for row in rows[:MOST_ROWS])
             ],
-            len(gaps),
+            len(rows),
         )
     if rest := groups[MOST_GROUPS:]:
         yield f"The HTML report has {counted(sum(len(group.gaps) for group in rest), 'more gap')}."

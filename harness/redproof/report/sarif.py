@@ -18,7 +18,7 @@ MOST_RESULTS = 25_000
 def render(results: Results, decision: Decision) -> bytes:
     run = {
         "tool": {"driver": {"name": "redproof", "rules": [*map(_rule, classes_of(results).values())]}},
-        "invocations": [{"executionSuccessful": not results.partial}],
+        "invocations": [{"executionSuccessful": not (results.partial or decision.blind_spots)}],
         "results": [encoded(_result(each)) for each in problems(results, decision)[:MOST_RESULTS]],
     }
     schema = "https://json.schemastore.org/sarif-2.1.0.json"
@@ -41,14 +41,11 @@ def _result(problem: Problem) -> dict[str, Any]:
     }
     # Even in plain text, SARIF reads square brackets as a link.
     text = visible(f"{problem.title}. {problem.message}").replace("[", r"\[").replace("]", r"\]")
-    result: dict[str, Any] = {
+    return {
         "ruleId": problem.defect,
         "level": problem.level,
         "message": {"text": text},
         "locations": [{"physicalLocation": location}],
+        # GitHub follows an alert by the first of these alone.
+        "partialFingerprints": {"primaryLocationLineHash": f"{problem.id}:1", "redproof/v1": problem.id},
     }
-    if problem.id:
-        result["partialFingerprints"] = {"redproof/v1": problem.id}
-    if problem.accepted:
-        result["suppressions"] = [{"kind": "external", "justification": "Accepted by the baseline."}]
-    return result

@@ -20,6 +20,7 @@ from redproof.model import (
     Verdict,
 )
 from redproof.report.text import counted
+from redproof.verdicts.gaps import gated_mutants
 from redproof.verdicts.gate import Decision
 
 MEANINGS = {
@@ -62,9 +63,9 @@ def tally(mutants: Iterable[Judged]) -> dict[Verdict, int]:
     return {verdict: counts[verdict] for verdict in Verdict if counts[verdict]}
 
 
-def account(mutant: Judged) -> str:
+def account(mutant: Judged, summary: str = "") -> str:
     """The defect, and what became of it."""
-    parts = (mutant.summary, MEANINGS[mutant.verdict], mutant.ignored or mutant.reason)
+    parts = (summary or mutant.summary, MEANINGS[mutant.verdict], mutant.ignored or mutant.reason)
     return " ".join(part if part.endswith(".") else f"{part}." for part in parts if part)
 
 
@@ -87,11 +88,22 @@ def accept_options(decision: Decision) -> str:
 
 
 def headline(results: Results) -> str:
-    counts = tally(results.mutants)
-    judged = len(results.mutants) - counts.get(Verdict.IGNORED, 0)
-    if not judged:
+    """Of the gated mutants, where there are any."""
+    gated, every = (
+        [each for each in mutants if each.verdict != Verdict.IGNORED]
+        for mutants in (gated_mutants(results), results.mutants)
+    )
+    if not every:
         return "No mutants were judged"
-    return f"{counts.get(Verdict.CAUGHT, 0):,} of {counted(judged, 'defect')} would be caught"
+    caught = tally(gated or every).get(Verdict.CAUGHT, 0)
+    noun = (
+        "gated defect"
+        if gated
+        else "defect"
+        if any(each.defect == GENERIC for each in every)
+        else "advisory defect"
+    )
+    return f"{caught:,} of {counted(len(gated or every), noun)} would be caught"
 
 
 def percent(score: float) -> str:
@@ -100,7 +112,15 @@ def percent(score: float) -> str:
 
 
 def run_faults(decision: Decision) -> list[str]:
-    """The reasons for failing that belong to no one place in the code."""
+    """The reasons for failing that are no gap and no finding."""
+    return blind_spots(decision) + _shortfalls(decision)
+
+
+def blind_spots(decision: Decision) -> list[str]:
+    return [noted(note) for note in pressing_notes(decision.blind_spots)]
+
+
+def _shortfalls(decision: Decision) -> list[str]:
     faults = ["the run was interrupted"] if decision.partial else []
     if decision.under_threshold:
         faults.append(f"{percent(decision.score or 0)} caught is under the required {decision.fail_under:g}%")
@@ -109,7 +129,7 @@ def run_faults(decision: Decision) -> list[str]:
 
 def outcome(decision: Decision) -> str:
     accepted = len(decision.accepted_gaps) + len(decision.accepted_findings)
-    reasons = run_faults(decision)
+    reasons = _shortfalls(decision) + ["it cannot see all that it should judge"] * bool(decision.blind_spots)
     if decision.new_findings:
         reasons.append(f"{counted(len(decision.new_findings), 'defect')} in the code now")
     if decision.new_gaps:
@@ -142,7 +162,9 @@ def finding_status(finding: Finding, decision: Decision | None = None) -> str:
         return f"ignored: {finding.ignored}"
     if decision and finding in decision.accepted_findings:
         return "accepted"
-    return "certain" if finding.certain else "possible"
+    if finding.certain:
+        return "certain"
+    return "gated" if decision and finding in decision.new_findings else "possible"
 
 
 def noted(note: Note) -> str:

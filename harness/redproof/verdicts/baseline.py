@@ -1,72 +1,23 @@
 """The file of accepted gaps, and what a run can tell about its entries."""
 
-from collections import Counter
 from pathlib import Path
 
-import msgspec
+from msgspec.structs import replace
 
-from redproof.model import FORMAT, GENERIC, Finding, Judged, Record, Results, Verdict
+from redproof.model import Accepted, Baseline, Finding, Judged, Results
 from redproof.model.errors import UsageError
-from redproof.model.stored import PastMutant, PastRun, one_item_a_line, read_document, write_atomically
-from redproof.project.sources import mutant_id
+from redproof.model.stored import one_item_a_line, read_document, write_atomically
+from redproof.verdicts.gaps import (
+    gated_classes,
+    gated_findings,
+    gated_gaps,
+    is_gap,
+    live_findings,
+    sees_everything,
+)
+from redproof.verdicts.migration import todays_ids
 
-
-class Entry(Record, frozen=True, order=True, kw_only=True):
-    """Matched by `id` alone. It holds no line number, so moved code leaves the file as it is."""
-
-    path: str
-    function: str = ""
-    defect: str = msgspec.field(name="class")
-    id: str
-    summary: str = ""
-
-
-class Baseline(Record, frozen=True):
-    accepted: tuple[Entry, ...]
-    # What reports call its file. They get published, so it is never an absolute path.
-    name: str = ""
-
-
-def is_gap(mutant: Judged | PastMutant) -> bool:
-    return mutant.verdict not in (Verdict.CAUGHT, Verdict.IGNORED)
-
-
-def gated_gaps(results: Results) -> list[Judged]:
-    gated = {defect.name for defect in results.classes if defect.gated} - {GENERIC}
-    return [
-        mutant for mutant in results.mutants if mutant.defect in gated and mutant.gateable and is_gap(mutant)
-    ]
-
-
-def certain_findings(results: Results) -> dict[str, Finding]:
-    """By id. A finding is named by its rank in its function, so a second one there is new."""
-    seen: Counter[tuple[str, str, str]] = Counter()
-    found = {}
-    for finding in sorted(results.findings, key=lambda finding: (finding.path, finding.line, finding.column)):
-        if finding.certain and finding.ignored is None:
-            place = (finding.path, finding.function, finding.defect)
-            seen[place] += 1
-            found[mutant_id("finding", *place, seen[place])] = finding
-    return found
-
-
-def sees_everything(results: Results | PastRun) -> bool:
-    return not (results.narrowed or results.partial or results.shard)
-
-
-def closed_entries(baseline: Baseline, results: Results) -> tuple[Entry, ...]:
-    """Those that the run shows to be caught, suppressed or gone. Silence closes nothing."""
-    still_open = {mutant.id: is_gap(mutant) for mutant in results.mutants}
-    still_open |= dict.fromkeys(certain_findings(results), True)
-    searched = {defect.name for defect in results.classes} if sees_everything(results) else set()
-    unreadable = {note.path for note in results.notes if note.kind == "unreadable"}
-
-    def is_closed(entry: Entry) -> bool:
-        if entry.id in still_open:
-            return not still_open[entry.id]
-        return entry.defect in searched and entry.path not in unreadable
-
-    return tuple(filter(is_closed, baseline.accepted))
+FORMAT = 2
 
 
 def read_baseline(path: Path) -> Baseline:
@@ -74,27 +25,114 @@ def read_baseline(path: Path) -> Baseline:
         raise UsageError(f"the baseline {path} does not exist; add --update-baseline to create it")
     file, here = path.resolve(), Path.cwd()
     name = file.relative_to(here).as_posix() if file.is_relative_to(here) else file.name
-    return Baseline(read_document(path, Baseline, "baseline").accepted, name)
+    return replace(read_document(path, Baseline, "baseline", FORMAT), name=name)
 
 
 def update_baseline(path: Path, results: Results) -> None:
     """Accepts the run's gaps and drops closed ones. An interrupted run changes no entry."""
     # Reading first refuses a file that is something else, which would otherwise be lost.
-    old = read_baseline(path) if path.exists() and path.stat().st_size else Baseline(())
-    entries = {entry.id: entry for entry in old.accepted}
+    old = migrated(read_baseline(path) if path.exists() and path.stat().st_size else Baseline(()), results)
+    entries, expected = {entry.id: entry for entry in old.accepted}, set(old.expected or ())
     if not results.partial:
-        for entry in closed_entries(old, results):
+        for entry in (*settled_entries(old, results), *(entry for entry, _ in _lost(old, results))):
             entries.pop(entry.id, None)
         entries |= {entry.id: entry for entry in _todays_entries(results)}
-    write_atomically(
-        path.resolve(), one_item_a_line({"format": FORMAT, "accepted": sorted(entries.values())})
+        expected -= set(vanished_classes(old, results))
+        expected |= gated_classes(results) & {each.name for each in results.classes if each.found}
+    accepted = sorted(entries.values(), key=lambda each: (each.path, each.function, each.defect, each.id))
+    document = {"format": FORMAT, "expected": sorted(expected), "accepted": accepted}
+    write_atomically(path.resolve(), one_item_a_line(document))
+
+
+def migrated(baseline: Baseline, results: Results) -> Baseline:
+    """With today's ids on the entries of format 1, as far as the run has met their gaps."""
+    ids = todays_ids(baseline.accepted, results)
+    classes = tuple(entry.defect for entry in baseline.accepted)
+    return replace(
+        baseline,
+        accepted=tuple(replace(each, id=ids.get(each.id, each.id)) for each in baseline.accepted),
+        expected=classes if baseline.expected is None else baseline.expected,
     )
 
 
-def _todays_entries(results: Results) -> list[Entry]:
-    gaps = [(gap.id, gap, gap.summary) for gap in gated_gaps(results)]
-    findings = [(name, finding, finding.message) for name, finding in certain_findings(results).items()]
+def with_lost_protections(results: Results, baseline: Baseline | None) -> Results:
+    """An exposed site is a finding if the baseline has the unguarded protection that it has lost."""
+    own = tuple(each for each in results.findings if each not in results.exposures)
+    # Most defects are found by lint too, and once is enough.
+    results = replace(results, findings=own)
+    accepted = {entry.id for entry in baseline.accepted} if baseline else set()
+    told = {
+        (each.path, each.function) for name, each in gated_findings(results).items() if name not in accepted
+    }
+    lost = (
+        each for _, each in _lost(baseline or Baseline(()), results) if (each.path, each.function) not in told
+    )
+    return replace(results, findings=own + tuple(dict.fromkeys(lost)))
+
+
+def vanished_classes(baseline: Baseline, results: Results) -> list[str]:
+    """Gated classes that had mutants when the baseline was written, and now have none."""
+    empty = gated_classes(results) & {each.name for each in results.classes if each.found == 0}
+    return sorted(empty.intersection(baseline.expected or ()))
+
+
+def settled_entries(baseline: Baseline, results: Results) -> tuple[Accepted, ...]:
+    """Those that the run shows to be caught, suppressed or gone. Silence settles nothing."""
+    still_open = {mutant.id: is_gap(mutant) for mutant in results.mutants}
+    still_open |= dict.fromkeys(live_findings(results), True)
+    searched = {defect.name for defect in results.classes} if sees_everything(results) else set()
+    unreadable = {note.path for note in results.notes if note.kind == "unreadable"}
+    is_blind = any(note.kind == "blind" for note in results.notes)
+
+    def is_settled(entry: Accepted) -> bool:
+        if entry.id in still_open:
+            return not still_open[entry.id]
+        return entry.defect in searched and entry.path not in unreadable and not is_blind
+
+    return tuple(filter(is_settled, baseline.accepted))
+
+
+def closed_entries(baseline: Baseline, results: Results) -> tuple[Accepted, ...]:
+    """The settled ones, unless they went because the bug is now in the code, or out of sight."""
+    accepted = {entry.id for entry in baseline.accepted}
+    new = (each for name, each in live_findings(results).items() if name not in accepted)
+    troubled = {(each.path, each.function) for each in new}
+    lost = {entry for entry, _ in _lost(baseline, results)}
+    judged, vanished = {mutant.id for mutant in results.mutants}, vanished_classes(baseline, results)
+    return tuple(
+        entry
+        for entry in settled_entries(baseline, results)
+        if entry.id in judged
+        or not (entry in lost or entry.defect in vanished or (entry.path, entry.function) in troubled)
+    )
+
+
+def _lost(baseline: Baseline, results: Results) -> list[tuple[Accepted, Finding]]:
+    exposed = {(each.defect, each.address): each for each in results.exposures if each.ignored is None}
     return [
-        Entry(path=item.path, function=item.function, defect=item.defect, id=name, summary=summary)
-        for name, item, summary in gaps + findings
+        (entry, exposed[entry.defect, address])
+        for entry in baseline.accepted
+        for address in entry.exposes
+        if (entry.defect, address) in exposed
+    ]
+
+
+def _todays_entries(results: Results) -> list[Accepted]:
+    exposed = {(each.defect, each.address) for each in results.exposures}
+
+    def entry(name: str, item: Judged | Finding, summary: str, exposes: tuple[str, ...] = ()) -> Accepted:
+        return Accepted(
+            path=item.path,
+            function=item.function,
+            site=item.site,
+            defect=item.defect,
+            id=name,
+            summary=summary,
+            # A site shares its address with any other of the same task in its function.
+            exposes=tuple(each for each in exposes if (item.defect, each) not in exposed),
+        )
+
+    return [
+        *(entry(gap.id, gap, gap.summary, gap.exposes) for gap in gated_gaps(results)),
+        *(entry(name, each, each.message) for name, each in gated_findings(results).items()),
     ]

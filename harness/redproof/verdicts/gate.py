@@ -1,16 +1,25 @@
-"""Verdicts and a baseline in, pass or fail out."""
+"""Verdicts and a baseline in, an exit code out."""
 
-from redproof.model import Finding, Judged, Record, Results, Verdict
-from redproof.verdicts.baseline import Baseline, Entry, certain_findings, closed_entries, gated_gaps
+from redproof.model import Accepted, Baseline, Finding, Judged, Note, Record, Results, Verdict
+from redproof.model.errors import Exit
+from redproof.verdicts.baseline import closed_entries, migrated, vanished_classes
+from redproof.verdicts.gaps import gated_classes, gated_findings, gated_gaps
+
+_VANISHED = (
+    "The baseline expects mutants of this class, and there are none. If its enqueues are no longer traced,"
+    " declare their call under `queues`; if its sites are really gone, run with --update-baseline"
+)
 
 
 class Decision(Record, frozen=True, kw_only=True):
-    # Gated gaps and certain findings, split by whether the baseline accepts them.
+    # Gated gaps and findings, split by whether the baseline accepts them.
     new_gaps: tuple[Judged, ...]
     accepted_gaps: tuple[Judged, ...]
     new_findings: tuple[Finding, ...]
     accepted_findings: tuple[Finding, ...]
-    closed: tuple[Entry, ...]
+    closed: tuple[Accepted, ...]
+    # What the gate should have judged and could not see, each with its remedy.
+    blind_spots: tuple[Note, ...]
     # The percentage of mutants caught, leaving out ignored ones. None when there are no others.
     score: float | None
     fail_under: float | None
@@ -19,15 +28,23 @@ class Decision(Record, frozen=True, kw_only=True):
     baseline_name: str
 
     @property
+    def exit(self) -> Exit:
+        """A defect in the code comes first, as it often is why a class has lost its sites."""
+        if self.blind_spots and not self.new_findings:
+            return Exit.BLIND
+        has_failed = self.new_gaps or self.new_findings or self.under_threshold or self.partial
+        return Exit.GATE_FAILED if has_failed else Exit.PASSED
+
+    @property
     def passed(self) -> bool:
-        return not (self.new_gaps or self.new_findings or self.under_threshold or self.partial)
+        return self.exit is Exit.PASSED
 
 
 def decide(results: Results, baseline: Baseline | None = None, fail_under: float | None = None) -> Decision:
-    baseline = baseline or Baseline(())
+    baseline = migrated(baseline or Baseline(()), results)
     accepted = {entry.id for entry in baseline.accepted}
     gaps = gated_gaps(results)
-    findings = certain_findings(results)
+    findings = gated_findings(results)
     score = _score(results)
     # One shard's score says little about the run's, so the threshold waits for the merge.
     one_of_many = results.shard is not None and results.shard.count > 1
@@ -38,12 +55,19 @@ def decide(results: Results, baseline: Baseline | None = None, fail_under: float
         new_findings=tuple(finding for name, finding in findings.items() if name not in accepted),
         accepted_findings=tuple(finding for name, finding in findings.items() if name in accepted),
         closed=closed_entries(baseline, results),
+        blind_spots=_blind_spots(results, baseline) if gated_classes(results) or fail_under else (),
         score=score,
         fail_under=threshold,
         under_threshold=score is not None and threshold is not None and score < threshold,
         partial=results.partial,
         baseline_name=baseline.name,
     )
+
+
+def _blind_spots(results: Results, baseline: Baseline) -> tuple[Note, ...]:
+    noted = (note for note in results.notes if note.kind in ("blind", "unreadable"))
+    vanished = vanished_classes(baseline, results)
+    return *noted, *(Note(kind="blind", defect=name, message=_VANISHED) for name in vanished)
 
 
 def _score(results: Results) -> float | None:

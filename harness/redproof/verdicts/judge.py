@@ -5,10 +5,11 @@ from collections.abc import Set
 
 from msgspec.structs import asdict
 
-from redproof.model import CHECK_PREFIX, REPLAY, Failure, Judged, Mutant, Verdict
+from redproof.model import CHECK_PREFIX, GENERIC, REPLAY, Failure, Judged, Mutant, Verdict
 from redproof.model.evidence import Evidence, is_echoed
 
 _BROKEN_IMPORTS = {"ImportError", "ModuleNotFoundError"}
+_UNDEFINED_NAMES = {"NameError", "UnboundLocalError", "ReferenceError"}
 # How Python, its mocks and JavaScript say that a name is missing. A None that lacks one is another matter.
 _MISSING_NAME = re.compile(
     r"(?:(?<!'NoneType' object )has no attribute|not have the attribute|unexpected keyword argument) '(\w+)'"
@@ -34,9 +35,14 @@ def judge(mutant: Mutant, evidence: Evidence, flaky: Set[str] = frozenset()) -> 
 
 
 def _is_guard(mutant: Mutant, failure: Failure, evidence: Evidence) -> bool:
-    if failure.test in evidence.twin_untried or _only_misses_a_name(mutant, failure):
+    if _is_malformed(mutant, failure) or _only_misses_a_name(mutant, failure):
         return False
-    return not is_echoed(failure, evidence.twin_red)
+    return failure.test not in evidence.twin_untried and not is_echoed(failure, evidence.twin_red)
+
+
+def _is_malformed(mutant: Mutant, failure: Failure) -> bool:
+    """No class of defect is about an undefined name."""
+    return mutant.defect not in (GENERIC, REPLAY) and failure.exception in _UNDEFINED_NAMES
 
 
 def _only_misses_a_name(mutant: Mutant, failure: Failure) -> bool:
@@ -67,6 +73,8 @@ def _verdict(
         return Verdict.ERROR, f"{evidence.twin_untried[0]} goes red, but did not finish on the twin"
     if any(_only_misses_a_name(mutant, failure) for failure in red_tests):
         return Verdict.ERROR, "the tests only miss a name that the fix added, which is not a guard"
+    if any(_is_malformed(mutant, failure) for failure in red_tests):
+        return Verdict.ERROR, "the mutant leaves a name undefined, which is not the defect"
     if red_tests:
         return Verdict.PINNED, ""
     if doubtful:

@@ -13,7 +13,7 @@ _WHOLE = Shard(1, 1)
 
 def pick(mutants: Iterable[Mutant], shard: Shard) -> tuple[Mutant, ...]:
     """Deals the mutants out like cards, so that a slow file is shared. `shard.index` counts from 1."""
-    return tuple(sorted(mutants, key=_order)[shard.index - 1 :: shard.count])
+    return tuple(sorted(mutants, key=order)[shard.index - 1 :: shard.count])
 
 
 def merge(parts: Sequence[Results]) -> Results:
@@ -30,13 +30,13 @@ def merge(parts: Sequence[Results]) -> Results:
         seconds=max(part.seconds for part in parts),
         tests=_joined_tests(parts),
         findings=tuple(dict.fromkeys(finding for part in parts for finding in part.findings)),
-        mutants=tuple(sorted((mutant for part in parts for mutant in part.mutants), key=_order)),
+        mutants=tuple(sorted((mutant for part in parts for mutant in part.mutants), key=order)),
         notes=tuple(dict.fromkeys(note for part in parts for note in part.notes)),
         sources=dict(sorted({path: text for part in parts for path, text in part.sources.items()}.items())),
     )
 
 
-def _order(mutant: Mutant) -> tuple[str, int, str, str]:
+def order(mutant: Mutant) -> tuple[str, int, str, str]:
     return mutant.path, mutant.line, mutant.defect, mutant.id
 
 
@@ -61,8 +61,10 @@ def _require_every_shard(shards: list[Shard]) -> None:
 def _require_one_run(parts: Sequence[Results]) -> None:
     if len({part.fingerprint for part in parts}) > 1:
         raise UsageError("the shards ran on different code or chose different mutants; run all on one commit")
-    if len({(part.classes, part.test_args) for part in parts}) > 1:
-        raise UsageError("the shards ran with different classes or test arguments; give all the same options")
+    if len({(part.classes, part.test_args, part.fail_under, part.baseline) for part in parts}) > 1:
+        raise UsageError(
+            "the shards ran with different classes, gates or test arguments; give all the same options"
+        )
 
 
 def _joined_tests(parts: Sequence[Results]) -> tuple[Test, ...]:

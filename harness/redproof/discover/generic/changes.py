@@ -89,14 +89,14 @@ def _same(old: object, new: object) -> bool:
     if old is new:
         return True
     if isinstance(old, list | tuple) and isinstance(new, list | tuple):
-        return len(old) == len(new) and all(map(_same, old, new))
+        return len(old) == len(new) and all(map(_same, old, new, strict=True))
     if type(old) is not type(new):
         return False
     if isinstance(old, str) or not isinstance(old, cst.CSTNode):
         return old == new
     assert isinstance(new, cst.CSTNode)
     values = _field_values(type(old))
-    return all(map(_same, values(old), values(new)))
+    return all(map(_same, values(old), values(new), strict=False))
 
 
 def _replaced(layout: Layout, old: cst.CSTNode, new: cst.CSTNode) -> Change:

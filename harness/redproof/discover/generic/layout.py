@@ -23,7 +23,7 @@ class Place:
 
     __slots__ = ("end", "function", "indent", "node", "outer_end", "outer_start", "parent", "start")
 
-    def __init__(self, node: cst.CSTNode, parent: "Place | None", start: int, indent: str) -> None:
+    def __init__(self, node: cst.CSTNode, parent: Place | None, start: int, indent: str) -> None:
         self.node = node
         self.parent = parent
         self.indent = indent
@@ -34,7 +34,7 @@ class Place:
         self.outer_start = self.outer_end = self.start = start
         self.end = -1
 
-    def lineage(self) -> Iterator["Place"]:
+    def lineage(self) -> Iterator[Place]:
         place: Place | None = self
         while place:
             yield place

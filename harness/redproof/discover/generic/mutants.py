@@ -7,6 +7,7 @@ from pathlib import Path
 
 import libcst as cst
 
+from redproof.analysis.program import UNREADABLE_REMEDY
 from redproof.discover.generic.changes import Change, effect, narrowest_change, summary
 from redproof.discover.generic.layout import Layout, Place
 from redproof.discover.generic.limits import check_limits
@@ -33,7 +34,9 @@ def file_mutants(root: Path, path: str, settings: MutmutSettings) -> Discovery:
         pragmas = Pragmas(layout)
         mutants = tuple(_mutants(path, layout, _changes(layout, pragmas.lines, settings)))
     except (OSError, SyntaxError, ValueError, RecursionError, cst.ParserSyntaxError) as error:
-        return Discovery(notes=(Note(kind="unreadable", path=path, message=str(error)),))
+        return Discovery(
+            notes=(Note(kind="unreadable", path=path, message=f"Left out: {error}. {UNREADABLE_REMEDY}"),)
+        )
     notes = (
         Note(kind="suppression", path=path, line=line, message=f"`no mutate {form}` is not one of a pair")
         for line, form in pragmas.unpaired.items()
@@ -97,7 +100,7 @@ def _mutated(node: cst.CSTNode, operators: tuple[Operator, ...]) -> Iterator[cst
             for mutated in operator.mutate(node):
                 if not _equal_numbers(node, mutated):
                     yield mutated
-        except (ValueError, cst.CSTValidationError):
+        except ValueError, cst.CSTValidationError:
             continue  # An integer too long to print, or libcst wants one more space.
 
 

@@ -36,7 +36,7 @@ def own_defects(project: Project) -> tuple[Defect, ...]:
 
 
 def with_idle_classes_noted(project: Project, found: Discovery) -> Discovery:
-    """A class that has lost its sites passes every gate, so it must not go unmentioned."""
+    """A class that has lost its sites must not go unmentioned, even where it does not gate."""
     idle = {each.name for each in found.classes} - {mutant.defect for mutant in found.mutants}
     notes = [
         Note(kind="inapplicable", defect=defect.name, message=f"`{defect.name}` finds nothing to mutate")

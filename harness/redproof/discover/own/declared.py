@@ -12,7 +12,7 @@ from redproof.discover.own.vetting import leave_out
 from redproof.model import Finding
 from redproof.model.errors import UsageError
 from redproof.project.declarations import DeclaredClass
-from redproof.queues.sites import Sites, quoted
+from redproof.queues.sites import Sites, name_of, quoted
 
 
 def declared_defect(declared: DeclaredClass, language: str) -> Defect:
@@ -63,6 +63,7 @@ def declared_defect(declared: DeclaredClass, language: str) -> Defect:
                 line=start.line + 1,
                 column=start.column + 1,
                 function=at.scope.qualified,
+                site=name_of(at),
                 message=f"{title}: {quoted(at)}",
                 certain=declared.gate,
             )

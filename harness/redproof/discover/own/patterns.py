@@ -59,7 +59,7 @@ class Pattern:
     def matches(self, program: Program) -> Iterator[tuple[Tree, SgNode]]:
         paths = [
             path
-            for path in (program.paths_with(self._words[0]) if self._words else program.language.paths)
+            for path in (program.paths_with(self._words[0]) if self._words else program.sources)
             if path.endswith(".py") == self._is_python and (program.near is None or path in program.near)
         ]
         usable = {grammar for grammar in set(map(grammar_of, paths)) if not self._refused_by(grammar)}

@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from types import ModuleType
-from typing import TypeVar
 
 import msgspec
 
@@ -19,8 +18,6 @@ from redproof.model.errors import UsageError
 from redproof.project import Project
 from redproof.project.entry_points import entry_point
 from redproof.queues.sites import Sites
-
-Item = TypeVar("Item")
 
 _NOT_THEIRS = {"redproof", *sys.stdlib_module_names}
 
@@ -58,7 +55,7 @@ def _executed(file: Path) -> ModuleType:
 
 
 def _guarded(plugin: str, defect: Defect) -> Defect:
-    def checked(
+    def checked[Item](
         key: str, call: Callable[[Sites], Iterable[Item]], check: Callable[[Item], object]
     ) -> Callable[[Sites], list[Item]]:
         def items(sites: Sites) -> list[Item]:

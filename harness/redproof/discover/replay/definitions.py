@@ -18,7 +18,7 @@ def parsed(code: bytes | str) -> ast.Module | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             return ast.parse(code)
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         return None
 
 
@@ -122,7 +122,7 @@ def _undefined(lines: Lines) -> set[str]:
     module = parsed(b"".join(lines))
     try:
         top = symtable.symtable(ast.unparse(module) if module else "", "module", "exec")
-    except (SyntaxError, RecursionError):
+    except SyntaxError, RecursionError:
         return set()
     shared = [symbol for symbol in _symbols(top) if symbol.is_global()]
     defined = {symbol.get_name() for symbol in shared if symbol.is_assigned() or symbol.is_imported()}

@@ -106,7 +106,7 @@ def _shared(old: str, new: str) -> int:
 def _encoding(path: str, stored: bytes) -> str | None:
     try:
         return None if b"\0" in stored else decode(path, stored).encoding
-    except (SyntaxError, UnicodeDecodeError):
+    except SyntaxError, UnicodeDecodeError:
         return None
 
 

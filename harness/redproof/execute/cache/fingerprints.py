@@ -46,7 +46,7 @@ class Outside(Record, frozen=True):
     variables: dict[str, str]
 
     @classmethod
-    def of(cls, paths: Iterable[str], variables: Iterable[str]) -> "Outside":
+    def of(cls, paths: Iterable[str], variables: Iterable[str]) -> Outside:
         read = filter(_PASSING_VARIABLES.fullmatch, sorted(set(variables) - {"PYTEST_CURRENT_TEST", "PWD"}))
         return cls(stamps(sorted(paths)), {name: digest(os.environ.get(name)) for name in read})
 
@@ -77,6 +77,6 @@ def _own_code() -> str:
 def _stamp(path: str) -> str:
     try:
         status = os.stat(path)
-    except (OSError, ValueError):
+    except OSError, ValueError:
         return ""
     return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
-from typing import Generic, TypeVar
 
 import msgspec
 
@@ -12,11 +11,10 @@ from redproof.model.errors import UsageError
 from redproof.model.stored import write_atomically
 from redproof.project import Project, content_digest
 
-Stored = TypeVar("Stored")
 _KEPT = 4
 
 
-class SurveyStore(Generic[Stored]):
+class SurveyStore[Stored]:
     def __init__(self, folder: Path | None, project: Project, options: object, kind: type[Stored]) -> None:
         """With no folder it holds nothing."""
         self._folder = folder

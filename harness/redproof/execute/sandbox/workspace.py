@@ -11,16 +11,12 @@ from collections.abc import Callable, Set
 from concurrent.futures import Future
 from functools import cached_property
 from pathlib import Path
-from typing import TypeVar
 
 from redproof.execute.confinement.effects import Allowance, listening_ports
 from redproof.execute.sandbox import janitor, site
 from redproof.execute.sandbox.files import Snapshot, snapshot_in_place
 from redproof.execute.sandbox.template import Template
 from redproof.project import Project
-
-Given = TypeVar("Given")
-Result = TypeVar("Result")
 
 # The parts of a sandbox that tests see, and that are put back after each run.
 PARTS = ("copy", "tmp")
@@ -67,7 +63,7 @@ class Workspace:
         self._threads.append(thread)
         return thread
 
-    def in_background(self, work: Callable[[Given], Result], given: Given) -> Future[Result]:
+    def in_background[Given, Result](self, work: Callable[[Given], Result], given: Given) -> Future[Result]:
         future: Future[Result] = Future()
 
         def run() -> None:

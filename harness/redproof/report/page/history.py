@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from redproof.model import Judged, Results, Verdict
 from redproof.model.stored import PastRun
-from redproof.verdicts.baseline import is_gap, sees_everything
+from redproof.verdicts.gaps import is_gap, sees_everything
+from redproof.verdicts.migration import todays_ids
 
 
 class Changes(NamedTuple):
@@ -19,7 +20,8 @@ class Changes(NamedTuple):
 
 def compare(previous: PastRun | Results, results: Results) -> Changes | None:
     """None where the runs have nothing in common. An absent mutant counts only where a run looked for it."""
-    before = {mutant.id: mutant for mutant in previous.mutants}
+    ids = todays_ids(previous.mutants, results)
+    before = {ids.get(mutant.id, mutant.id): mutant for mutant in previous.mutants}
     now = {mutant.id for mutant in results.mutants}
     searched_before, searched_now = _searched(previous), _searched(results)
     if now.isdisjoint(before) and (previous.project != results.project or not searched_before & searched_now):
@@ -31,7 +33,9 @@ def compare(previous: PastRun | Results, results: Results) -> Changes | None:
         new=[mutant for mutant in unknown if is_gap(mutant) and mutant.defect in searched_before]
         + [new for old, new in known if old.verdict == Verdict.IGNORED and is_gap(new)],
         closed=[new for old, new in known if is_gap(old) and new.verdict == Verdict.CAUGHT],
-        gone=sum(is_gap(old) and old.id not in now and old.defect in searched_now for old in before.values()),
+        gone=sum(
+            is_gap(old) and name not in now and old.defect in searched_now for name, old in before.items()
+        ),
         earlier_verdicts={new.id: old.verdict for old, new in known if old.verdict != new.verdict},
     )
 

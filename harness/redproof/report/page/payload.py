@@ -12,7 +12,7 @@ from redproof.report.causes import Group
 from redproof.report.page.history import Changes
 from redproof.report.page.sketches import sketch
 from redproof.report.text import clipped, encoded, visible
-from redproof.verdicts.baseline import is_gap
+from redproof.verdicts.gaps import is_gap
 from redproof.verdicts.gate import Decision
 
 # Shared out among the generic mutants, and again among the others. results.json holds all that is cut.

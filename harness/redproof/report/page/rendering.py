@@ -10,7 +10,7 @@ from markupsafe import Markup
 
 from redproof.report import wording
 from redproof.report.text import clipped, code_spans, counted, visible
-from redproof.verdicts.baseline import is_gap
+from redproof.verdicts.gaps import is_gap
 
 _TEMPLATES = Path(__file__).with_name("templates")
 

@@ -48,7 +48,7 @@ class Log:
 
 
 class Bar:
-    def __init__(self, display: "rich.progress.Progress") -> None:
+    def __init__(self, display: rich.progress.Progress) -> None:
         self._display = display
         self._task = display.add_task("", total=None, count="")
 

@@ -1,14 +1,16 @@
 """The end of a run: findings, the table, the gaps by cause, and the gate."""
 
+from collections import Counter
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from redproof.model import Finding, Judged, Note, Results, Verdict
 from redproof.report import wording
-from redproof.report.causes import Group, ranked_groups
+from redproof.report.causes import Group, Row, ranked_groups
 from redproof.report.terminal.screen import STYLES, Screen, screen
 from redproof.report.text import clipped, counted
+from redproof.verdicts.gaps import gated_mutants
 from redproof.verdicts.gate import Decision
 
 # Every gap that fails the gate is listed. So are the others, until they are too many to read.
@@ -40,8 +42,10 @@ def print_results(results: Results, decision: Decision, index: Path, follow_ups:
             out.heading(wording.closed_notice(decision))
             for entry in decision.closed[:MOST_CLOSED]:
                 out.line(f"  {entry.path}  {entry.defect}  {entry.function}  ", (entry.id, "dim"))
-        add_notes(out, results.notes, MOST_NOTES)
+        add_notes(out, [note for note in results.notes if note not in decision.blind_spots], MOST_NOTES)
         out.heading((wording.outcome(decision), "bold blue" if decision.passed else "bold red"))
+        for spot in wording.blind_spots(decision):
+            out.prose(spot)
         for limit in wording.scope(results):
             out.line(limit)
         if decision.new_gaps or decision.new_findings:
@@ -68,7 +72,7 @@ def add_findings(out: Screen, findings: Sequence[Finding], decision: Decision | 
         status = wording.finding_status(finding, decision)
         out.line(
             f"  {wording.place(finding)}:{finding.column}: ",
-            (finding.defect, "red" if status == "certain" else "yellow"),
+            (finding.defect, "red" if status in ("certain", "gated") else "yellow"),
             f" {finding.message} ({status})",
         )
 
@@ -88,12 +92,13 @@ def _add_table(out: Screen, results: Results) -> None:
         return
     usual = (Verdict.CAUGHT, Verdict.PINNED, Verdict.MISSED, Verdict.UNREACHED)
     verdicts = list(dict.fromkeys((*usual, *wording.tally(results.mutants))))
-    classes = wording.classes_of(results)
+    gated = Counter(mutant.defect for mutant in gated_mutants(results))
     rows = [[(name, "dim") for name in ("class", *verdicts, "gated")]]
     for name, mutants in wording.by_class(results).items():
         counts = wording.tally(mutants)
         cells = [(f"{counts[each]:,}", STYLES[each]) if each in counts else ("-", "dim") for each in verdicts]
-        rows.append([(name, ""), *cells, ("yes", "") if wording.is_gated(classes[name]) else ("no", "dim")])
+        share = "yes" if gated[name] == len(mutants) else f"{gated[name]:,} of {len(mutants):,}"
+        rows.append([(name, ""), *cells, (share, "") if gated[name] else ("no", "dim")])
     out.table(rows)
 
 
@@ -104,14 +109,14 @@ def _add_gaps(out: Screen, results: Results, decision: Decision) -> list[Judged]
     listed: list[Judged] = []
     advised: set[str] = set()
     groups = ranked_groups(results, decision)
-    crowded = sum(len(group.gaps) for group in groups) - len(accepted) >= TOO_MANY_GAPS
+    crowded = sum(len(group.rows) for group in groups) - len(accepted) >= TOO_MANY_GAPS
     for group in groups:
-        unknown = [gap for gap in group.gaps if gap.id not in accepted]
+        unknown = [row for row in group.rows if row.first.id not in accepted]
         most = group.failing or (MOST_GAPS_OF_A_CAUSE if room > 0 else 0)
         shown = unknown[:most] if crowded else unknown
         room -= bool(shown)
-        unlisted += len(unknown) - len(shown)
-        listed += shown
+        unlisted += sum(row.gaps for row in unknown[len(shown) :])
+        listed += (row.first for row in shown)
         if shown:
             _add_group(out, group, shown, advised)
             advised.add(group.cause.advice)
@@ -121,18 +126,18 @@ def _add_gaps(out: Screen, results: Results, decision: Decision) -> list[Judged]
     return listed
 
 
-def _add_group(out: Screen, group: Group, shown: list[Judged], advised: set[str]) -> None:
+def _add_group(out: Screen, group: Group, shown: list[Row], advised: set[str]) -> None:
     cause = group.cause
     out.heading(cause.title, (f"  {group.size}", "dim"))
     made = f"Made at {cause.made_at}. " if cause.made_at else ""
     out.prose(made + ("" if cause.advice in advised else cause.advice))
-    width = max(len(wording.place(gap)) for gap in shown)
-    verdict_width = max(len(gap.verdict) for gap in shown)
-    for gap in shown:
+    width = max(len(wording.place(row.first)) for row in shown)
+    verdict_width = max(len(row.first.verdict) for row in shown)
+    for gap, summary in ((row.first, row.summary) for row in shown):
         out.line(
             f"    {wording.place(gap).ljust(width)}  ",
             (gap.verdict.ljust(verdict_width), STYLES[gap.verdict]),
-            f"  {gap.defect}: {clipped(gap.summary, 200)}  ",
+            f"  {gap.defect}: {clipped(summary, 200)}  ",
             (gap.id, "dim"),
         )
         if gap.reason:

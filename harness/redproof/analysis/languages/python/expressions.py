@@ -70,8 +70,13 @@ class Expressions:
                 return syntax.Constant(*where, node.value)
             case ast.Call():
                 return self._call(node)
-            case ast.JoinedStr():
-                return strings.scanned(syntax.Other(*where), self._embedded)
+            case ast.JoinedStr() | ast.TemplateStr():
+                fields = (
+                    each.value
+                    for each in node.values
+                    if isinstance(each, ast.FormattedValue | ast.Interpolation)
+                )
+                return strings.scanned(syntax.Other(*where), map(self.expression, fields))
             case ast.BinOp():
                 return self.operation(node, node.left, node.op, node.right)
             case ast.Await():
@@ -188,21 +193,6 @@ class Expressions:
             inner = inner.callee
         # The keyword stays inside the span, so that the whole can be moved or replaced.
         return syntax.Choice(*self.span(node), (value,))
-
-    def _embedded(self, start: int, end: int) -> Node:
-        """An expression inside an f-string, whose position `ast` gets wrong before Python 3.12."""
-        code = self.file.code[start:end]
-        if code.decode().isidentifier():
-            return syntax.Name(self.scope, start, end, code.decode())
-        try:
-            tree = ast.parse(b"(" + code + b")", mode="eval")
-        except SyntaxError:
-            return syntax.Other(self.scope, start, end)
-        outer = self._line_starts
-        self._line_starts = [start - 1, *self.file.line_starts[self.file.line(start) : self.file.line(end)]]
-        node = self.expression(tree.body)
-        self._line_starts = outer
-        return node
 
     def _lambda(self, node: ast.Lambda) -> Scope:
         function = Scope(*self.span(node), self.file, "lambda")

@@ -124,7 +124,7 @@ def _is_string(node: Node) -> bool:
 def _matches_colon(pattern: str) -> bool:
     try:
         return bool(re.fullmatch(pattern, ":"))
-    except (re.error, OverflowError):
+    except re.error, OverflowError:
         return False
 
 

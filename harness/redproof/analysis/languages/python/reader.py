@@ -13,9 +13,7 @@ from redproof.analysis.language import UnreadableError
 from redproof.analysis.languages.python.definitions import Definitions
 from redproof.analysis.syntax import Scope
 
-_MAY_BE_NEWER = re.compile(
-    r"""(def|class) \w+ *\[|^\s*(type \w+|except .*,)|\b[rR]?[fFtT][rR]?["']""", re.MULTILINE
-)
+_MAY_BE_NEWER = re.compile(r"\blazy\s+(import|from)\b|[\[({]\s*\*")
 
 
 class PythonReader:
@@ -68,8 +66,7 @@ def parsed(text: str) -> tuple[str, ast.Module]:
     try:
         return text, ast.parse(text)
     except SyntaxError as error:
-        line = "".join(text.split("\n")[(error.lineno or 1) - 1 :][:1])
-        if "nested" in error.msg or not ("f-string" in error.msg or _MAY_BE_NEWER.search(line)):
+        if "nested" in error.msg or not _MAY_BE_NEWER.search(text):
             raise
         from redproof.analysis.languages.python.newer_syntax import in_older_syntax
 

@@ -1,7 +1,7 @@
 """Finds where each character and each field of a string literal is written."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 from redproof.analysis.syntax import Characters, Node, Placeholder, Text
 
@@ -13,8 +13,6 @@ _ESCAPE = re.compile(rb"\\(?:N\{[^}]*\}|x..|u.{4}|U.{8}|[0-7]{1,3}|\r\n|[^{}\x80
 _RAW_ESCAPE = re.compile(rb"""\\[\\'"]?""")
 _IN_FIELD = re.compile(rb"""'''.*?'''|\"\"\".*?\"\"\"|'(?:\\.|[^'])*'|"(?:\\.|[^"])*"|[=!<>]=|.""", re.DOTALL)
 
-Embedded = Callable[[int, int], Node]
-
 
 def plain(whole: Node, value: str) -> Text:
     scope, start, end = whole.scope, whole.start, whole.end
@@ -22,27 +20,27 @@ def plain(whole: Node, value: str) -> Text:
     if end - start - 2 == len(value) and code[start] in b"'\"" and value.isascii():
         return Text(scope, start, end, (Characters(scope, start + 1, end - 1, value),))
     if len(value) <= _LONGEST_SCANNED:
-        return scanned(whole, lambda start, end: whole)
+        return scanned(whole, iter(()))
     whole.file.note_string(start, end)
     return Text(scope, start, end, (Characters(scope, start, start, value),))
 
 
-def scanned(whole: Node, embedded: Embedded) -> Text:
-    """Also reads several literals in a row."""
+def scanned(whole: Node, fields: Iterator[Node]) -> Text:
+    """Also reads several literals in a row. `fields` are the expressions in their braces."""
     parts: list[Node] = []
     position = whole.start
     while position < whole.end and (opening := _OPENING.match(whole.file.code, position)):
         prefix, quote = opening[2].lower(), opening[3]
         position = opening.end()
         while position < whole.end and not whole.file.code.startswith(quote, position):
-            part, position = _part(whole, position, prefix, embedded)
+            part, position = _part(whole, position, prefix, fields)
             parts.append(part)
         position += len(quote)
         whole.file.note_string(opening.start(1), position)
     return Text(whole.scope, whole.start, whole.end, tuple(_merged(parts)))
 
 
-def _part(whole: Node, start: int, prefix: bytes, embedded: Embedded) -> tuple[Node, int]:
+def _part(whole: Node, start: int, prefix: bytes, fields: Iterator[Node]) -> tuple[Node, int]:
     code, scope = whole.file.code, whole.scope
     if run := _PLAIN_RUN.match(code, start):
         return Characters(scope, start, run.end(), run[0].decode()), run.end()
@@ -56,7 +54,7 @@ def _part(whole: Node, start: int, prefix: bytes, embedded: Embedded) -> tuple[N
         return Characters(scope, start, start, character), start + 2
     value_end, end = _field(code, start + 1)
     _, _, format = code[value_end : end - 1].decode().partition(":")
-    return Placeholder(scope, start, end, embedded(start + 1, value_end), format), end
+    return Placeholder(scope, start, end, next(fields, whole), format), end
 
 
 def _field(code: bytes, start: int) -> tuple[int, int]:

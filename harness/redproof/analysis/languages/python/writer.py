@@ -56,6 +56,9 @@ class PythonWriter:
         module = f"__import__({self.literal('uuid', at).text})"
         return Code(f"{'uuid' if _is_imported(at.file, _IMPORT % b'uuid') else module}.uuid4().hex")
 
+    def random(self, at: Node) -> Code:
+        return Code(f"__import__({self.literal('os', at).text}).urandom(16).hex()")
+
     def operand(self, node: Node) -> Code:
         is_closed = is_plain_name(node) or isinstance(node, Call) or re.fullmatch(r"\w+\([^()]*\)", node.text)
         return Code(node.text if is_closed and "\n" not in node.text else f"({node.text})")
@@ -86,6 +89,15 @@ class PythonWriter:
 
     def dropped(self, statement: Statement) -> Edits:
         return (statement.replaced("pass"),)
+
+    def renamed(self, function: Scope, suffix: str) -> Edits:
+        file, name = function.file, function.name
+        head = re.compile(rb"def\s+" + re.escape(name.encode())).search(file.code, function.start)
+        if not head or file.column(function.start) > 1:
+            return ()
+        line_end = re.search(rb"\r\n?|\n", file.code)
+        alias = f"{line_end[0].decode() if line_end else chr(10)}{name} = {name}{suffix}"
+        return file.edit(head.end(), head.end(), suffix), file.edit(function.end, function.end, alias)
 
     def regardless(self, condition: Node, *, outcome: bool) -> Code:
         return Code(self.operand(condition).text + (" or True" if outcome else " and False"))

@@ -95,7 +95,7 @@ class Manifests:
             try:
                 text = file.read_text(encoding="utf-8-sig") if file.is_file() else "{}"
                 found = json.loads(_LAST_COMMA.sub(r"\1", _COMMENT.sub(r"\1", text)))
-            except (OSError, ValueError, RecursionError):
+            except OSError, ValueError, RecursionError:
                 found = None
             self._documents[path] = found if isinstance(found, dict) else {}
         return self._documents[path]

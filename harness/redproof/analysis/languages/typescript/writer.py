@@ -9,7 +9,7 @@ from redproof.analysis.language import Code, Edits
 from redproof.analysis.languages.typescript import handling, nodes
 from redproof.analysis.languages.typescript.layout import is_typed, quote
 from redproof.analysis.languages.typescript.manifests import Manifests
-from redproof.analysis.syntax import Call, Handler, Node, Statement
+from redproof.analysis.syntax import Call, Handler, Node, Scope, Statement
 from redproof.analysis.values import Absent
 from redproof.analysis.walking import is_plain_name, walk
 
@@ -36,6 +36,9 @@ class TypeScriptWriter:
 
     def unique(self, at: Node) -> Code:
         return Code("Math.random().toString(36).slice(2)")
+
+    def random(self, at: Node) -> Code:
+        return Code(self._keeping_names(at, self.unique(at).text))
 
     def operand(self, node: Node) -> Code:
         is_closed = is_plain_name(node) or isinstance(node, Call) or re.fullmatch(r"\w+\([^()]*\)", node.text)
@@ -88,6 +91,9 @@ class TypeScriptWriter:
             return (statement.replaced(f"{{ if (false as boolean) {statement.text} }}"),)
         is_needed = statement.is_bare or _CONTINUES.match(statement.file.code, statement.end)
         return (statement.replaced("{}" if is_needed else ""),)
+
+    def renamed(self, function: Scope, suffix: str) -> Edits:
+        return ()  # no library here knows a task by the name of its function
 
     def regardless(self, condition: Node, *, outcome: bool) -> Code:
         return Code(self.operand(condition).text + (" || true" if outcome else " && false"))

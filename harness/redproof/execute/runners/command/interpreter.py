@@ -48,7 +48,7 @@ class Interpreter:
                 timeout=60,
             )
             answer = msgspec.json.decode(done.stdout.splitlines()[-1], type=_Answer)
-        except (OSError, subprocess.TimeoutExpired, msgspec.DecodeError, IndexError):
+        except OSError, subprocess.TimeoutExpired, msgspec.DecodeError, IndexError:
             raise UsageError(f"{self.program} is not a working Python, 3.10 or later") from None
         if answer.version < _OLDEST:
             raise UsageError(

@@ -17,7 +17,7 @@ def may_be_endless(dump: str, root: Path) -> bool:
 def _is_in_an_open_loop(file: Path, line: int) -> bool:
     try:
         tree = ast.parse(file.read_bytes())
-    except (OSError, SyntaxError, ValueError):
+    except OSError, SyntaxError, ValueError:
         return False
     loops = (node for node in ast.walk(tree) if isinstance(node, ast.While | ast.For))
     return any(

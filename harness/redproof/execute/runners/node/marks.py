@@ -58,7 +58,7 @@ class Marks:
         offsets = {(path, at): len(self._texts[path][:at].encode()) for path, at in insertions}
         return [Edit(key[0], offsets[key], offsets[key], "".join(texts)) for key, texts in insertions.items()]
 
-    def _place(self, edit: Edit, tree: "SgNode") -> Place:
+    def _place(self, edit: Edit, tree: SgNode) -> Place:
         start, end = _changed_span(self._texts[edit.path].encode(), edit)
         module = entry = statement = self._at_start(edit.path, tree)
         for parent, node in _descent(tree, start, end):
@@ -75,7 +75,7 @@ class Marks:
                 statement = self._at_start(edit.path, node)
         return Place(module, entry, statement)
 
-    def _at_start(self, path: str, body: "SgNode") -> int:
+    def _at_start(self, path: str, body: SgNode) -> int:
         if body.kind() not in _BLOCKS:
             return self._mark(path, body, "(?,…)")
         first = next((node for node in body.named_children() if _is_run(node)), None)
@@ -84,12 +84,12 @@ class Marks:
         end = body.range().end.index - (body.kind() != "program")
         return self._numbers.setdefault((path, end, end, "\n;?;…"), len(self._numbers))
 
-    def _mark(self, path: str, node: "SgNode", form: str) -> int:
+    def _mark(self, path: str, node: SgNode, form: str) -> int:
         """In `form`, the question mark is the call, and the dots are the node."""
         return self._numbers.setdefault((path, *_span(node), form), len(self._numbers))
 
 
-def _parse(path: str, text: str) -> "SgNode":
+def _parse(path: str, text: str) -> SgNode:
     from ast_grep_py import SgRoot
 
     return SgRoot(text, _GRAMMARS.get(os.path.splitext(path)[1], "javascript")).root()
@@ -105,10 +105,10 @@ def _changed_span(stored: bytes, edit: Edit) -> tuple[int, int]:
 
 
 def _common_length(one: str, other: str) -> int:
-    return sum(takewhile(bool, map(operator.eq, one, other)))
+    return sum(takewhile(bool, map(operator.eq, one, other, strict=False)))
 
 
-def _descent(node: "SgNode", start: int, end: int) -> Iterator[tuple["SgNode", "SgNode"]]:
+def _descent(node: SgNode, start: int, end: int) -> Iterator[tuple[SgNode, SgNode]]:
     """Each parent and child on the way down to a span. One over several statements ends at the first."""
     while True:
         children = [child for child in node.named_children() if child.kind() != "comment"]
@@ -127,19 +127,19 @@ def _descent(node: "SgNode", start: int, end: int) -> Iterator[tuple["SgNode", "
         node = touched[0]
 
 
-def _span(node: "SgNode") -> tuple[int, int]:
+def _span(node: SgNode) -> tuple[int, int]:
     return node.range().start.index, node.range().end.index
 
 
-def _is_branch(parent: "SgNode", node: "SgNode") -> bool:
+def _is_branch(parent: SgNode, node: SgNode) -> bool:
     return parent.kind() == "else_clause" or node in (parent.field("consequence"), parent.field("body"))
 
 
-def _is_statement(node: "SgNode") -> bool:
+def _is_statement(node: SgNode) -> bool:
     return node.kind().endswith(("_statement", "_declaration")) and _is_run(node)
 
 
-def _is_run(node: "SgNode") -> bool:
+def _is_run(node: SgNode) -> bool:
     """A directive such as "use strict" is not, and has to stay first."""
     inner = node.named_children()
     is_directive = node.kind() == "expression_statement" and bool(inner) and inner[0].kind() == "string"

@@ -1,6 +1,7 @@
 """The project's test command: the `test` script of its package.json."""
 
 import re
+import shlex
 import shutil
 import sys
 from pathlib import Path
@@ -36,10 +37,12 @@ class Script:
         if sys.platform == "win32":
             raise UsageError("Node projects need Linux, macOS or WSL")
         if not shutil.which("node"):
-            raise UsageError("this is a Node project, but `node` is not on PATH. Install Node 20 or later")
-        self.manifest = _read_manifest(project.root)
+            raise UsageError("this is a Node project, but `node` is not on PATH. Install Node 26 or later")
+        inner = [] if "package.json" in project.files else _tested_packages(project)
+        self.manifest = Manifest() if inner else _read_manifest(project.root)
         installed = _installed_frameworks(project)
-        steps = self._steps("test") or [self._default(installed)]
+        steps = [shlex.join(["npm", "test", "--prefix", str(package), "--"]) for package in inner]
+        steps = steps or self._steps("test") or [self._default(installed)]
         self.command = _BY_PATH.sub(
             lambda path: f"node_modules/.bin/{path[1] or path[2]}", " && ".join(steps)
         )
@@ -69,6 +72,17 @@ def _read_manifest(root: Path) -> Manifest:
         raise UsageError(f"{root} has no package.json; name the folder of the package to audit") from None
     except (OSError, ValueError, msgspec.DecodeError) as error:
         raise UsageError(f"cannot read package.json: {error}") from None
+
+
+def _tested_packages(project: Project) -> list[Path]:
+    """The outermost ones that have sources and a test script."""
+    found: list[Path] = []
+    for package in packages(project):
+        script = _read_manifest(project.root / package).scripts.get("test", _NPM_PLACEHOLDER)
+        has_sources = any(path.startswith(f"{package.as_posix()}/") for path in project.sources)
+        if has_sources and _NPM_PLACEHOLDER not in script and not any(map(package.is_relative_to, found)):
+            found.append(package)
+    return found
 
 
 def _installed_frameworks(project: Project) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence, Set
+from functools import cache
 
 from redproof.execute.runners.pytest.units import Unit, Units, names_a_test
 from redproof.execute.runners.pytest.usage import Usage
@@ -12,9 +13,13 @@ _WORD = re.compile(r"\w+")
 _SETTINGS = re.compile(r"settings|config(?!ure)")
 # What such a function makes serves later tests, which do not run it again.
 _KEEPS_ITS_RESULT = re.compile(
-    rb"""@[\w.]*(cache|memoiz)|scope\s*=\s*["'](?!function)|\bglobal\s"""
+    rb"""@[\w.]*(cache|memo|lazy|once|singleton)|scope\s*=\s*["'](?!function)|\bglobal\s"""
     rb"|def (?i:set_?up_?(class|module|testdata))"
 )
+_MEMOIZES = re.compile(rb"(?i:cache|memo|lazy|once|singleton)\w*\(")
+# A function that asks whether it has a value already, and stores one.
+_ASKS = re.compile(rb"is None|not in |if not |KeyError|hasattr|AttributeError|\.get\(|setdefault")
+_STORES = re.compile(rb"(\]|\.\w+) *= |setdefault|setattr|nonlocal |\.(set|add|append|update)\(")
 
 
 class _SweepingError(Exception):
@@ -32,6 +37,8 @@ def affected_by(
     usages = earlier, now
     try:
         changed = _changed_units(before, read, usages)
+        for usage in usages:
+            _add_memos(changed, usage)
         exposed = changed.union(*(_run_together_with(changed, usage) for usage in usages))
     except _SweepingError:
         return list(mutants)
@@ -77,7 +84,12 @@ def _may_be_read_by_a_library(usage: Usage, path: str, unit: Unit) -> bool:
 
 
 def _mentions(unit: Unit, names: Set[str]) -> bool:
-    return not names.isdisjoint(_WORD.findall(unit.text.decode(errors="replace")))
+    return not _words(unit.text).isdisjoint(names)
+
+
+@cache
+def _words(text: bytes) -> frozenset[str]:
+    return frozenset(_WORD.findall(text.decode(errors="replace")))
 
 
 def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set[str]) -> None:
@@ -98,6 +110,29 @@ def _add_users(changed: set[str], usage: Usage, path: str, unit: Unit, done: set
             changed.add(user.key)
             if not user.body:
                 _add_users(changed, usage, place, user, done)
+
+
+def _add_memos(changed: set[str], usage: Usage) -> None:
+    """A memo hands on what changed code gave it to later tests, which do not run that code."""
+    wrappers = [each for each in usage.units.values() if not each.body and _MEMOIZES.search(each.text)]
+    for key in {key for calls in usage.calls[1:] for key in _callers_among(calls, changed & calls, usage)}:
+        unit = usage.units[key]
+        if _ASKS.search(unit.text) and _STORES.search(unit.text):
+            changed.add(key)
+        # Later tests do not even run the memo where a decorator, or a statement at import, wraps it.
+        is_wrapped = any(_mentions(each, unit.binds or set()) for each in wrappers)
+        if is_wrapped or _KEEPS_ITS_RESULT.search(unit.text):
+            _add_users(changed, usage, key.partition("::")[0], unit, set())
+
+
+def _callers_among(calls: set[str], met: set[str], usage: Usage) -> set[str]:
+    """These functions, and those of one test that lead to them by name."""
+    found, edge = set(met), met
+    while edge:
+        names = {name for key in edge for name in usage.units[key].binds or ()}
+        edge = {key for key in calls - found if not names_a_test(key) and _mentions(usage.units[key], names)}
+        found |= edge
+    return found
 
 
 def _run_together_with(changed: set[str], usage: Usage) -> set[str]:

@@ -26,7 +26,7 @@ _REPLIES = {kind.__name__: kind for kind in get_args(Reply)}
 class Checkpoint:
     channel: socket.socket
     files: Snapshot
-    parent: "Checkpoint | None" = None
+    parent: Checkpoint | None = None
     order: Advance | None = None
     pid: int = 0
     is_briefed: bool = False

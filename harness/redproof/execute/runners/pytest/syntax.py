@@ -30,7 +30,7 @@ def newly_handled(old: str, new: str) -> tuple[int, int] | None:
     """The lines of `old` that `new` puts in a `try`, if that is all that it does."""
     try:
         before, after = ast.parse(old), ast.parse(new)
-    except (SyntaxError, ValueError, RecursionError):
+    except SyntaxError, ValueError, RecursionError:
         return None
     wanted = ast.dump(before)
     for block in [
@@ -58,7 +58,7 @@ def _compiled(text: str) -> CodeType | None:
                 return compile(text, "unit", "exec", dont_inherit=True)
             except SyntaxError:  # it may be written for a newer Python
                 return compile(parsed(text)[1], "unit", "exec", dont_inherit=True)
-        except (SyntaxError, ValueError, RecursionError):
+        except SyntaxError, ValueError, RecursionError:
             return None
 
 

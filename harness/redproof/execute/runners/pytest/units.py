@@ -38,7 +38,7 @@ class Units:
         self._seen: Counter[str] = Counter()
         try:
             self.all = list(self._units(tree_of(decode(path, stored).text).body, ()))
-        except (SyntaxError, ValueError, RecursionError):
+        except SyntaxError, ValueError, RecursionError:
             self.all = [self._statement("", 1, len(self._lines), None)]
         self._by_line = {line: unit for unit in self.all for line in range(unit.first, unit.last + 1)}
         self._by_body_line = {
