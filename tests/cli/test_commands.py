@@ -63,14 +63,14 @@ def test_the_suggested_commands_work_as_pasted(tmp_path):
     }
     write_project(tmp_path, {f"a shop/{path}": text for path, text in files.items()})
     (tmp_path / "ours.toml").write_text("sources = ['docs']")
-    typed = ["run", "a shop", "--settings", "ours.toml", "--class", "unknown-task", "--out", "out"]
+    typed = ["run", "a shop", "--settings", "ours.toml", "--class", "colon-job-id", "--out", "out"]
     test_args = ["--", "-k", "not red"]
 
     run = redproof(*typed, *test_args, cwd=tmp_path)
 
     show, rerun, accept = map(shlex.split, re.findall(r"redproof ((?:run|show) .*)", run.stdout))
     assert "missed" in redproof(*show, cwd=tmp_path).stdout
-    assert "0 of 1 defect" in redproof(*rerun, cwd=tmp_path).stdout
+    assert "0 of 1 gated defect" in redproof(*rerun, cwd=tmp_path).stdout
     assert redproof(*accept, cwd=tmp_path).returncode == 0
     gated = redproof(*typed, "--baseline", "redproof-baseline.json", *test_args, cwd=tmp_path)
     assert (run.returncode, gated.returncode) == (1, 0)
@@ -86,7 +86,7 @@ def test_the_two_settings_files_add_up(tmp_path):
 def test_show_gives_the_twins_patch(tmp_path):
     write_project(tmp_path, SHOP)
     (mutant,) = re.findall(r"\b[0-9a-f]{10}\b", redproof("list", *COLON, cwd=tmp_path).stdout)
-    assert redproof("show", mutant, "--twin", cwd=tmp_path).stdout.endswith('job_id=f"send--{order}")\n')
+    assert redproof("show", mutant, "--twin", cwd=tmp_path).stdout.endswith('job_id=f"sendx{order}")\n')
 
 
 def test_a_guard_passes_the_gate_and_show_names_it_and_gives_a_patch(tmp_path):
@@ -100,12 +100,23 @@ def test_a_guard_passes_the_gate_and_show_names_it_and_gives_a_patch(tmp_path):
     assert 'f"send:{order}"' in (tmp_path / "jobs.py").read_text()
 
 
-def test_merged_shards_equal_one_run(tmp_path):
+def test_merged_shards_equal_one_run_and_keep_its_threshold(tmp_path):
     write_project(tmp_path, GUARDED)
     redproof("run", "--generic", cwd=tmp_path)
     whole = read_results(tmp_path)["mutants"]
     for shard in "12":
-        redproof("run", "--generic", "--no-cache", "--shard", f"{shard}/2", "--out", shard, cwd=tmp_path)
+        redproof(
+            "run",
+            "--generic",
+            "--no-cache",
+            "--fail-under",
+            100,
+            "--shard",
+            f"{shard}/2",
+            "--out",
+            shard,
+            cwd=tmp_path,
+        )
     assert redproof("merge", "1", "--out", "half", cwd=tmp_path).returncode == 2
     assert redproof("merge", "1", "2", "--out", "reports/redproof", cwd=tmp_path).returncode == 1
     assert read_results(tmp_path)["mutants"] == whole
@@ -225,10 +236,15 @@ def test_a_signal_leaves_no_process_no_scratch_and_no_half_results(tmp_path, sen
 
 def test_two_runs_at_once_give_whole_and_equal_results(tmp_path):
     write_project(tmp_path / "p", GUARDED)
-    assert [run.wait(120) for run in [start(tmp_path / "p", tmp_path / "scratch") for _ in range(2)]] == [
-        1,
-        1,
-    ]
+    runs = [start(tmp_path / "p", tmp_path / "scratch") for _ in range(2)]
+    assert [run.wait(120) for run in runs] == [0, 0]
     together = read_results(tmp_path / "p")["mutants"]
     redproof("run", "--generic", "--no-cache", cwd=tmp_path / "p")
     assert read_results(tmp_path / "p")["mutants"] == together
+
+
+def test_the_list_says_what_gates(tmp_path):
+    write_project(tmp_path, SHOP)
+    listed = redproof("list", cwd=tmp_path).stdout
+    assert re.search(r"colon-job-id  1 mutant, gated\n.*a colon\n", listed)
+    assert re.search(r"swallowed-catch  1 mutant, gated\n.*\(advisory\)\n", listed)

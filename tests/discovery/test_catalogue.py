@@ -101,7 +101,7 @@ def test_compensations(tmp_path, line, count):
             "update(T).where(T.id == x).values(at=1)",
         ),
         ("db.query(T).filter_by(id=x, s=0).update({T.s: 1})", "db.query(T).filter_by(id=x).update({T.s: 1})"),
-        ("db.set(x, 1, nx=True, ex=60)", "db.set(x, 1, ex=60)"),
+        ("db.set(x, 1, nx=True, ex=60)", "db.set(x, 1, nx=False, ex=60)"),
         ("db.setnx(x, 1)", "db.set(x, 1)"),
         ("T.objects.filter(s=0, at__lt=x).update(s=1)", None),
         ("db.execute('UPDATE t SET s = 1 WHERE at < ? AND s = 0', x)", None),
@@ -169,7 +169,7 @@ def test_a_shared_name_changes_on_the_producers_side_only(tmp_path):
         QUEUE, TASK = "mail", "send"
         queue = Queue(QUEUE)
         async def process(job, token):
-            if job.name == TASK: pass
+            if job.name == "send": pass
         async def act():
             await queue.add(TASK, {})
             await queue.add("label", {})
@@ -180,6 +180,9 @@ def test_a_shared_name_changes_on_the_producers_side_only(tmp_path):
         'queue = Queue(f"{QUEUE}_v2")',
         'await queue.add(f"{TASK}_v2", {})',
     ]
+    queue, task = (added(tmp_path, each.twin) for each in found(tmp_path, code, "unknown-task").mutants)
+    assert 'Worker(f"{QUEUE}_v2"' in queue
+    assert 'job.name == "send_v2"' in task
 
 
 @pytest.mark.parametrize(

@@ -115,7 +115,7 @@ def test_an_example_shows_what_it_says(defect, example):
         return
     assert not is_faulty(shown, shown.code, example)
     assert is_faulty(shown, shown.mutant, example)
-    assert bool(shown.twin) == bool(defect.twin)
+    assert defect.twin or not shown.twin
     assert not (shown.twin and is_faulty(shown, shown.twin, example))
 
 

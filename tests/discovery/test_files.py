@@ -52,7 +52,7 @@ def test_new_lines_end_as_the_files_own_do(tmp_path):
     [
         (b"def broken(:", "does not parse"),
         (b"x = f'{'", "does not parse"),
-        (b"x = '\0'", "does not parse"),
+        (b"x = '\0'", "null bytes"),
         (b"x = '\xff'", "encoding"),
         (b"# coding: martian\n", "encoding"),
         (b"x = " + b"(" * 5000 + b")" * 5000, "nested"),

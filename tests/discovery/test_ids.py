@@ -262,13 +262,13 @@ def test_without_its_prefix_an_id_is_a_number(tmp_path, job_id, mutant):
 @pytest.mark.parametrize(
     ("job_id", "frozen", "twin"),
     [
-        ('f"a-{uuid4().hex[:6]}"', 'f"a-a1b2c3"', 'f"a-{uuid4().hex[:6]}0"'),
-        ('f"a-{datetime.now():%Y%m%d}"', 'f"a-20240101"', 'f"a-{datetime.now():%Y%m%d}0"'),
-        ('"a-%d" % time.time()', '"a-%d" % 1704110400', '"a-%d0" % time.time()'),
-        ('"a-" + str(time.time_ns())', '"a-" + str("1704110400")', 'str(f"{time.time_ns()}0")'),
-        ('f"a-{n}-{attempt}"', 'f"a-{n}-1"', 'f"a-{n}-{attempt}0"'),
-        ('f"a-{join(n, time.time())}"', "join(n, '1704110400')", "str(time.time()) + '0'"),
-        ("fresh()", '"a1b2c3d4-e5f6-4a7b-8c9d-e0f1a2b3c4d5"', "0"),
+        ('f"a-{uuid4().hex[:6]}"', 'f"a-a1b2c3"', "urandom(16).hex()}"),
+        ('f"a-{datetime.now():%Y%m%d}"', 'f"a-20240101"', 'f"a-0{datetime.now():%Y%m%d}0"'),
+        ('"a-%d" % time.time()', '"a-%d" % 1704110400', '"a-0%d0" % time.time()'),
+        ('"a-" + str(time.time_ns())', '"a-" + str("1704110400")', "urandom(16).hex())"),
+        ('f"a-{n}-{attempt}"', 'f"a-{n}-1"', 'f"a-{n}-0{attempt}0"'),
+        ('f"a-{join(n, time.time())}"', "join(n, '1704110400')", "urandom(16).hex())}"),
+        ("fresh()", '"a1b2c3d4-e5f6-4a7b-8c9d-e0f1a2b3c4d5"', "urandom"),
     ],
 )
 def test_a_frozen_id_keeps_its_format(tmp_path, job_id, frozen, twin):
@@ -348,4 +348,4 @@ def test_the_varying_part_of_a_template_is_frozen_where_it_is_filled_in(tmp_path
     (mutant,) = found(tmp_path, {"app.py": app, "keys.py": TEMPLATES}, "fixed-job-id").mutants
     assert "time.time()" not in added(tmp_path, mutant.edits)
     assert [edit.path for edit in mutant.edits] == ["app.py"]
-    assert added(tmp_path, mutant.twin) == 'OLD = "old-%s0"'
+    assert 'OLD % __import__("os").urandom' in added(tmp_path, mutant.twin)

@@ -86,7 +86,7 @@ def test_an_id_is_added_at_the_outermost_call_that_can_pass_it(tmp_path, wrapper
     [
         ("", "", False),
         ("async def retry_failed(pool):\n    await send(pool, 1)", "", True),
-        (NO_ID.replace("send", "other"), "", True),
+        (NO_ID.replace("send", "other"), "", False),
         ("", 'enqueued-again = ["mail"]', True),
         ("", 'enqueued-again = ["app.send"]', True),
     ],
@@ -140,7 +140,11 @@ def test_the_id_of_a_repeating_job_is_left_alone(tmp_path):
     ("code", "single", "more"),
     [
         ("import rq\nrq.Queue().enqueue('t', retry=rq.Retry(max=3))", "retry=None", "max=4"),
-        ("import celery\n@celery.shared_task(max_retries=3)\ndef t(): ...", "max_retries=0", "max_retries=4"),
+        (
+            "import celery\n@celery.shared_task(max_retries=3)\ndef t(): raise t.retry()",
+            "max_retries=0",
+            "max_retries=4",
+        ),
         ("import dramatiq\n@dramatiq.actor(max_retries=1)\ndef t(): ...", "max_retries=0", "max_retries=2"),
         (
             "import arq\nclass Settings:\n    functions = []\n    max_tries = 5",
@@ -194,3 +198,38 @@ def test_only_an_id_that_is_missing_or_varies_can_become_fixed(tmp_path, body, m
     lines = mutated(tmp_path, code, "fixed-job-id")
 
     assert [line[-len(end) :] for line, end in zip(lines, mutants, strict=True)] == mutants
+
+
+@pytest.mark.parametrize(
+    ("task", "retries"),
+    [
+        ("@shared_task(max_retries=3)\ndef t(): work()", False),
+        ("@shared_task(max_retries=3, bind=True)\ndef t(self): work(self.request.id)", False),
+        ("@shared_task(max_retries=3, autoretry_for=(OSError,))\ndef t(): work()", True),
+        ("@shared_task(max_retries=3, bind=True)\ndef t(self): work(self)", True),
+    ],
+)
+def test_attempts_that_nothing_asks_for_get_no_mutant(tmp_path, task, retries):
+    assert (
+        len(found(tmp_path, f"from celery import shared_task\n{task}", "retry-disabled").mutants) == retries
+    )
+
+
+@pytest.mark.parametrize(
+    ("order", "can_repeat"),
+    [
+        ("Order.objects.create(total=n)", False),
+        ("await orders.insert(total=n)", False),
+        ("Order.objects.create(id=n)", True),
+        ("Order.objects.get_or_create(total=n)", True),
+        ("Order.objects.get(pk=n)", True),
+    ],
+)
+def test_the_key_of_a_new_record_cannot_repeat(tmp_path, order, can_repeat):
+    code = f"""
+        import arq, uuid
+        async def send(pool, n):
+            order = {order}
+            await pool.enqueue_job("mail", _job_id=f"mail-{{order.id}}-{{uuid.uuid4()}}")
+    """
+    assert len(found(tmp_path, code, "fixed-job-id").mutants) == can_repeat

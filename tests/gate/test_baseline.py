@@ -29,7 +29,7 @@ def ids(file):
 
 
 def test_it_holds_the_gated_gaps_sorted_one_to_a_line(file):
-    assert [json.loads(line.rstrip(","))["id"] for line in file.read_text().splitlines()[1:-1]] == ["a", "b"]
+    assert [json.loads(line.rstrip(","))["id"] for line in file.read_text().splitlines()[-3:-1]] == ["a", "b"]
     assert decide(TODAY, read_baseline(file)).passed
 
 
@@ -73,8 +73,8 @@ def test_a_gap_stays_accepted_through_a_run_that_does_not_gate_it(file):
     assert ids(file) == ["a", "b"]
 
 
-def test_certain_findings_are_accepted_until_they_are_mended(file):
-    found = run(findings=(finding(), finding(certain=False, line=2)))
+def test_findings_that_fail_the_gate_are_accepted_until_they_are_mended(file):
+    found = run(findings=(finding(), finding(certain=False, defect="silent-failure")))
     update_baseline(file, found)
     assert decide(found, read_baseline(file)).passed
     assert len(decide(run(), read_baseline(file)).closed) == len(ids(file)) == 1

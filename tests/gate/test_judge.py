@@ -4,9 +4,8 @@ import msgspec
 import pytest
 
 from gate.records import run
-from redproof.model import Failure, Mutant
+from redproof.model import Baseline, Failure, Mutant
 from redproof.model.evidence import Evidence
-from redproof.verdicts.baseline import Baseline
 from redproof.verdicts.gate import decide
 from redproof.verdicts.judge import judge
 
@@ -115,3 +114,12 @@ def test_a_test_that_only_misses_a_name_of_the_fix_is_no_guard(message, verdict)
 def test_the_failures_that_the_twin_does_not_share_are_told_apart():
     evidence = Evidence(red=(red("t"), red("u"), red("t", subtest=2)), twin_red=(red("t"),))
     assert evidence.unechoed == (red("u"), red("t", subtest=2))
+
+
+@pytest.mark.parametrize("exception", ["NameError", "UnboundLocalError", "ReferenceError"])
+def test_a_name_that_the_mutant_left_undefined_is_no_guard(exception):
+    evidence = Evidence(red=(red(exception=exception),))
+    judged = judge(mutant("lost-rollback"), evidence)
+    assert (judged.verdict, judged.guards) == ("error", ())
+    assert judged.reason == "the mutant leaves a name undefined, which is not the defect"
+    assert [judge(mutant(each), evidence).verdict for each in ("generic", "replay")] == ["caught"] * 2

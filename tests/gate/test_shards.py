@@ -14,7 +14,7 @@ MUTANTS = [mutant(f"{n:02}", "caught", path=f"shop/{n // 5}.py", line=n // 2) fo
 WHOLE = run(
     *MUTANTS,
     tests=(model.Test(name="test_b", doubles=(Double(name="add"),)), model.Test(name="test_a")),
-    findings=(finding(certain=False),),
+    findings=(finding(certain=False, defect="silent-failure"),),
     notes=(Note(kind="untraced", message="No id."),),
     sources={each.path: Source(each.path) for each in MUTANTS},
 )

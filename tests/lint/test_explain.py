@@ -24,7 +24,7 @@ def test_an_example_shows_its_mutant_and_its_twin(tmp_path, capsys):
     main(["explain", "colon-job-id", "--project", str(tmp_path)])
 
     out = capsys.readouterr().out
-    assert out.index("send-receipt:{order}") < out.index("Its twin") < out.index("send-receipt--{order}")
+    assert out.index("send-receipt:{order}") < out.index("Its twin") < out.index("send-receiptx{order}")
 
 
 def test_an_unknown_class_gets_the_nearest_name(tmp_path, capsys):

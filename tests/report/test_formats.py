@@ -10,16 +10,17 @@ import jsonschema
 import msgspec
 import pytest
 from markdown_it import MarkdownIt
+from msgspec.structs import replace
 
 from gate.records import mutant, run
+from redproof.model import Accepted, Baseline
 from redproof.model.stored import results_schema
 from redproof.report import github, junit, markdown, sarif, stryker
-from redproof.verdicts.baseline import Baseline, Entry
 from redproof.verdicts.gate import decide
 from report.runs import HOSTILE, REAL, hostile, large, ordinary, written
 from support import REPOSITORY
 
-ACCEPTING = Baseline((Entry(path="shop/jobs.py", defect="colon-job-id", id="pinned1"),))
+ACCEPTING = Baseline((Accepted(path="shop/jobs.py", site="", defect="colon-job-id", id="pinned1"),))
 
 
 def rendered(module, results, **gate):
@@ -50,14 +51,24 @@ def test_the_summary_of_a_large_run_fits_in_a_comment():
     assert len(rendered(markdown, large(2000))) < 65_536
 
 
-def test_sarif_levels_follow_the_gate():
+def test_sarif_levels_follow_the_gate_and_accepted_gaps_are_left_out():
     results = json.loads(rendered(sarif, ordinary(), baseline=ACCEPTING))["runs"][0]["results"]
-    assert [(each["ruleId"], each["level"], "suppressions" in each) for each in results] == [
-        ("colon-job-id", "error", False),
-        ("swallowed-catch", "error", False),
-        ("colon-job-id", "note", True),
-        ("generic", "note", False),
+    assert [(each["ruleId"], each["level"]) for each in results] == [
+        ("colon-job-id", "error"),
+        ("swallowed-catch", "error"),
+        ("generic", "note"),
     ]
+    assert results[1]["partialFingerprints"]["primaryLocationLineHash"] == "missed1:1"
+
+
+def test_a_sarif_path_starts_at_the_top_of_the_repository():
+    assert '"uri":"services/shop/jobs.py"' in rendered(sarif, replace(ordinary(), folder="services/"))
+
+
+def test_the_text_of_a_junit_failure_says_where_and_why():
+    texts = [each.text for each in ElementTree.fromstring(rendered(junit, ordinary())).iter("failure")]
+    assert [text.partition(": ")[0] for text in texts] == [f"shop/jobs.py:{line}" for line in (10, 10, 13)]
+    assert "Remedy of swallowed-catch" in texts[2]
 
 
 def test_a_sarif_path_is_a_uri():
@@ -111,18 +122,16 @@ def actions(tmp_path, monkeypatch):
     monkeypatch.setenv("GITHUB_STEP_SUMMARY", str(tmp_path / "summary"))
 
 
-@pytest.mark.parametrize("checkout", [".", "app"])
-def test_annotations_name_files_from_the_top_of_the_repository(actions, tmp_path, capfd, checkout):
-    (tmp_path / checkout / ".git").mkdir(parents=True)
+def test_annotations_name_files_from_the_top_of_the_repository(actions, tmp_path, capfd):
     (tmp_path / "summary").write_text("Earlier step\n")
-    github.publish(ordinary(), decide(ordinary()), tmp_path / checkout / "services/shop")
+    github.publish(replace(ordinary(), folder="services/shop/"), decide(ordinary()))
     places = re.findall(r"^::error file=(.*?),line=(\d+),", capfd.readouterr().out, re.MULTILINE)
     assert places == [("services/shop/shop/jobs.py", line) for line in ("10", "10", "13")]
     assert (tmp_path / "summary").read_text() == "Earlier step\n" + rendered(markdown, ordinary())
 
 
-def test_hostile_text_cannot_add_a_workflow_command(actions, tmp_path, capfd):
-    github.publish(hostile(), decide(hostile()), tmp_path)
+def test_hostile_text_cannot_add_a_workflow_command(actions, capfd):
+    github.publish(hostile(), decide(hostile()))
     lines = capfd.readouterr().out.splitlines()
     assert len(lines) == 3
     assert all(re.fullmatch(r"::error file=[^:,]+,line=1,title=[^:,]+::.*%250A.*", line) for line in lines)
@@ -130,7 +139,7 @@ def test_hostile_text_cannot_add_a_workflow_command(actions, tmp_path, capfd):
 
 def test_nothing_is_published_outside_github_actions(actions, tmp_path, capfd, monkeypatch):
     monkeypatch.delenv("GITHUB_ACTIONS")
-    github.publish(ordinary(), decide(ordinary()), tmp_path)
+    github.publish(ordinary(), decide(ordinary()))
     assert capfd.readouterr().out == ""
     assert not (tmp_path / "summary").exists()
 

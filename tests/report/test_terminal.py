@@ -8,9 +8,8 @@ import pytest
 from gate.records import CLASSES, mutant, run
 from redproof.cli.arguments import parse
 from redproof.cli.follow_ups import follow_ups
-from redproof.model import Discovery, Mutant
+from redproof.model import Accepted, Baseline, Discovery, Mutant
 from redproof.report import terminal
-from redproof.verdicts.baseline import Baseline, Entry
 from redproof.verdicts.gate import decide
 from report.runs import REAL, hostile, large, ordinary
 
@@ -40,7 +39,9 @@ def test_findings_come_first_then_the_table_the_gaps_and_the_gate(capsys):
 
 
 def test_accepted_gaps_are_counted_and_closed_ones_named(capsys):
-    entries = (Entry(path=f"{name}.py", defect="colon-job-id", id=name) for name in ("known", "mended"))
+    entries = (
+        Accepted(site="", path=f"{name}.py", defect="colon-job-id", id=name) for name in ("known", "mended")
+    )
     out = printed(capsys, run(mutant("known"), mutant("mended", "caught")), baseline=Baseline(tuple(entries)))
     assert "The gate passes. The baseline accepts 1 known gap." in out
     assert "mended.py" in out

@@ -45,7 +45,9 @@ def test_the_way_a_file_is_saved_changes_no_mutant(tmp_path, seed):
     saved = meaning(tmp_path / "saved", files, lambda code: code.replace("raporty_ż", "reports"))
 
     assert len(saved) > 50
-    assert saved == meaning(tmp_path / "clean", shapes())
+    assert list(saved.values()) == list(meaning(tmp_path / "clean", shapes()).values())
+    renamed = {path: SAVED["names"](code) for path, code in shapes().items()}
+    assert saved.keys() == meaning(tmp_path / "renamed", renamed).keys()
 
 
 def test_new_lines_end_as_the_files_do(tmp_path):

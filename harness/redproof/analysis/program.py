@@ -114,7 +114,7 @@ class Program:
         try:
             return self.language.reader.read(File(path, decode(path, self._stored(path))), outline=outline)
         except (SyntaxError, UnicodeError, LookupError) as error:
-            self._give_up(path, f"it is not in the encoding that it declares: {error}")
+            self._give_up(path, f"it is not text in the encoding that it declares: {error}")
         except RecursionError, MemoryError:
             self._give_up(path, "it is nested too deeply")
         except UnreadableError as error:

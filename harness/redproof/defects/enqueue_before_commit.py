@@ -9,6 +9,7 @@ from redproof.analysis.tracer import entry_key
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Finding
 from redproof.queues.enqueues import Enqueue
+from redproof.queues.payloads import is_given_keys
 from redproof.queues.sites import Sites, finding, quoted
 
 _SUFFIX = "_on_commit"
@@ -133,7 +134,9 @@ def findings(sites: Sites) -> Iterator[Finding]:
     transactions = sites.transactions
     for enqueue in sites.enqueues:
         for call, sign in () if enqueue.repeating else transactions.inside_transactions(enqueue):
-            if not _is_delayed(enqueue) and not transactions.waits_by_itself(enqueue):
+            # A helper is called in transactions of every kind, and most have nothing to do with its job.
+            is_related = call in enqueue.calls or is_given_keys(enqueue)
+            if is_related and not _is_delayed(enqueue) and not transactions.waits_by_itself(enqueue):
                 message = (
                     f"{quoted(call.callee)} enqueues while the transaction of {quoted(sign)} is open, "
                     "so the job can run before the commit, or after a rollback"

@@ -5,17 +5,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from redproof.analysis.language import Code, Edits, Writer
-from redproof.analysis.syntax import Call, Node, Table
+from redproof.analysis.syntax import Call, Name, Node, Table
 from redproof.analysis.values import Absent
 from redproof.defects.defect import Change, Defect, Example
 from redproof.model import Edit, Finding
 from redproof.queues.enqueues import Enqueue
 from redproof.queues.freshness import is_fresh
 from redproof.queues.ids import Datum, JobId
+from redproof.queues.payloads import payload
 from redproof.queues.places import Site
 from redproof.queues.repeats import removals, shares_id
 from redproof.queues.results import checks_of
-from redproof.queues.retention import freeing_options, keeps_finished, payload
+from redproof.queues.retention import freeing_options, keeps_finished
 from redproof.queues.shared_options import written_value
 from redproof.queues.sites import Sites, finding, quoted
 from redproof.queues.variation import is_count
@@ -33,7 +34,8 @@ def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
         if not (harmless_with(enqueue) or enqueue.repeating):
             yield from (
-                replace(each, site=enqueue.site, exposes=enqueue.site) for each in _of(sites, enqueue)
+                replace(each, site=enqueue.site, exposes=each.exposes or enqueue.site)
+                for each in _of(sites, enqueue)
             )
 
 
@@ -142,10 +144,16 @@ def _retained(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]
             at=use,
             edits=(use.replaced(write.literal(keeps, use).text),),
             twin=(use.replaced(write.literal(frees, use).text),) if len(retention.frees) > 1 else (),
+            exposes=_option_of(enqueue, option),
             library=enqueue.profile,
             # An id that cannot be seen into may be new each time.
             gateable=not job_id.opaque,
         )
+
+
+def _option_of(enqueue: Enqueue, option: str) -> Site:
+    """One way of finishing may free the id while another keeps it."""
+    return Site(enqueue.call, f"{enqueue.site.name} {option}")
 
 
 def _removal_dropped(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Iterator[Change]:
@@ -169,6 +177,7 @@ def findings(sites: Sites) -> Iterator[Finding]:
         if (
             len(enqueue.ids) == 1
             and not job_id.opaque
+            and not any(map(_may_be_drawn, job_id.data))
             and not any(checks_of(enqueue.call))
             and sites.is_retried(enqueue)
         ):
@@ -179,10 +188,26 @@ def findings(sites: Sites) -> Iterator[Finding]:
             yield finding(DEFECT.name, job_id.use, message, site=Site(job_id.use, enqueue.site.name))
 
 
+def _may_be_drawn(datum: Datum) -> bool:
+    """A function that is given nothing, and that cannot be seen into, is likely to be a generator."""
+    call = datum.value.node
+    return (
+        isinstance(call, Call)
+        and isinstance(call.callee, Name)
+        and not (call.arguments or call.keywords.entries)
+    )
+
+
 def exposures(sites: Sites) -> Iterator[Finding]:
     for enqueue, job_id in _held_ids(sites):
         message = f"A finished job now keeps the id {quoted(job_id.use)} from the next, and no test noticed"
-        yield finding(DEFECT.name, enqueue.call, message, site=enqueue.site)
+        freeing = {option for option, _ in freeing_options(sites.shared_options, enqueue)}
+        keeping = (
+            _option_of(enqueue, each) for each in enqueue.profile.retention.options if each not in freeing
+        )
+        yield from (
+            finding(DEFECT.name, enqueue.call, message, site=each) for each in (enqueue.site, *keeping)
+        )
 
 
 def _held_ids(sites: Sites) -> Iterator[tuple[Enqueue, JobId]]:

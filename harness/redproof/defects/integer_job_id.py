@@ -133,7 +133,8 @@ def exposures(sites: Sites) -> Iterator[Finding]:
             if len(job_id.parts) == len(job_id.data) == 1 and job_id.data[0].may_be_number:
                 message = f"The job id {quoted(job_id.use)} has lost its prefix, and no test noticed"
                 yield finding(DEFECT.name, enqueue.call, message, site=enqueue.site)
-            for builder in (each for each in dict.fromkeys(job_id.builders) if not any(_refusals(each))):
+            builders = (each for each in dict.fromkeys(job_id.builders) if each.kind == "function")
+            for builder in (each for each in builders if not any(_refusals(each))):
                 message = f"`{builder.name}` no longer refuses a number as a job id, and no test noticed"
                 yield finding(DEFECT.name, builder, message, site=Site(builder))
 

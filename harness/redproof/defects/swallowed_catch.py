@@ -42,6 +42,7 @@ def wrapping(sites: Sites, enqueue: Enqueue, call: Call) -> Change | None:
         edits=sites.write.caught(call, call.statement, swallow=True),
         twin=sites.write.caught(call, call.statement, swallow=False),
         site=enqueue.site_at(call),
+        exposes=enqueue.site_at(call),
         library=enqueue.profile,
         invented=True,
     )

@@ -108,7 +108,7 @@ class Libraries:
         files = dict.fromkeys(file for word in names for file in self._program.files_with(word))
         for scope in (scope for file in files for scope in file.scopes):
             for decorator in (each for each in scope.decorators if last_name(each) in names):
-                if self.is_from(decorator if last_name(decorator) in profile.decorators else scope, profile):
+                if self.is_from(decorator, profile) or self.is_from(scope, profile):
                     yield scope, decorator
 
     def is_from(self, node: Node, profile: Profile) -> bool:

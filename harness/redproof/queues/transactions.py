@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Callable, Iterator
+from itertools import pairwise
 
-from redproof.analysis.syntax import Call, Items, Member, Name, Node, Scope, Statement
+from redproof.analysis.syntax import Call, Constant, Items, Member, Name, Node, Scope, Statement
 from redproof.analysis.tracer import Tracer
+from redproof.analysis.values import Frame, given
 from redproof.analysis.walking import is_named, last_name, walk
 from redproof.project.declarations import Declarations
 from redproof.queues.enqueues import Enqueue
@@ -18,6 +20,7 @@ _NOT_A_DATABASE = re.compile(r"sentry|apm|trac|redis|pipe|tqdm", re.IGNORECASE)
 _COMMITS_ON_EXIT = ("sqlite3", "psycopg2")
 _WRITES = ("add", "add_all", "flush", "merge")
 _CHANGES = re.compile(r"(^|_)a?(save|create|update|delete|add|insert|execute|flush|set|mark|move)(_|$)")
+_FLAG = re.compile(r"\(?(not |!)?\w+\)?")
 _FURTHEST_CALLER = 2
 # A name in more files, such as `save`, has too many namesakes to look through.
 _MOST_FILES = 12
@@ -33,15 +36,22 @@ class Transactions:
         self, enqueue: Enqueue, ends: Callable[[Call], object] = lambda call: False
     ) -> Iterator[Call]:
         """Its own calls, and then those of the nearest callers, as far as they run it at once."""
-        for call in reversed(enqueue.calls):
+        for inner, call in pairwise((None, *reversed(enqueue.calls))):
+            if not call or (inner and not self._is_chosen(inner, call)):
+                return
             yield call
             if ends(call) or self.deferral(call):
                 return
         calls = [enqueue.call]
         for _ in range(_FURTHEST_CALLER):
             going_on = (each for each in calls if not ends(each) and not self.deferral(each))
-            functions = dict.fromkeys(each.scope.function for each in going_on)
-            calls = [call for function in functions for call in self._callers(function)]
+            callers = (
+                call
+                for each in going_on
+                for call in self._callers(each.scope.function)
+                if self._is_chosen(each, call)
+            )
+            calls = list(dict.fromkeys(callers))
             yield from calls
 
     def inside_transactions(self, enqueue: Enqueue) -> Iterator[tuple[Call, Node]]:
@@ -117,6 +127,27 @@ class Transactions:
         methods = (name for shape in enqueue.profile.calls for name in shape.methods)
         overrides = (each for name in methods for each in self._tracer.kinds.methods(name))
         return any("on_commit" in each.text for each in (*decorators, *overrides))
+
+    def _is_chosen(self, call: Call, caller: Call) -> bool:
+        """Where a condition decides between this call and a wait for the commit, the caller's flag must."""
+        function = call.scope.function
+        waits = [each for each in function.calls if is_named(each, self._deferring)]
+        for choice in (each for each in function.conditions if each.start < call.start) if waits else ():
+            if (wait := next(filter(choice.holds, waits), None)) and choice.value:
+                flag = _FLAG.fullmatch(choice.value.text)
+                names = [each for each in walk(choice.value) if isinstance(each, Name)] if flag else []
+                values = given(
+                    value
+                    for each in names
+                    for value in self._tracer.resolve(each, Frame(function, caller, None))
+                )
+                waits_if = any(each.holds(wait) for each in choice.blocks[0].statements) != bool(
+                    flag and flag[1]
+                )
+                return bool(values) and all(
+                    isinstance(each.node, Constant) and bool(each.node.value) != waits_if for each in values
+                )
+        return True
 
     def _callers(self, function: Scope) -> list[Call]:
         is_rare = len(self._tracer.program.paths_with(function.name)) <= _MOST_FILES

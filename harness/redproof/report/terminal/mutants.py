@@ -15,15 +15,19 @@ def print_listing(discovery: Discovery) -> None:
     classes: dict[str, list[Mutant]] = {defect.name: [] for defect in discovery.classes}
     for mutant in discovery.mutants:
         classes.setdefault(mutant.defect, []).append(mutant)
+    gated = {defect.name for defect in discovery.classes if wording.is_gated(defect)}
     with screen() as out:
         add_findings(out, discovery.findings)
         for name, mutants in classes.items():
             if mutants:
-                out.heading(name, (f"  {counted(len(mutants), 'mutant')}", "dim"))
+                out.heading(
+                    name, (f"  {counted(len(mutants), 'mutant')}{', gated' * (name in gated)}", "dim")
+                )
             for mutant in mutants:
                 out.line(
                     (f"  {mutant.id}", "dim"),
                     f"  {wording.place(mutant)}  {mutant.function or '(top level)'}  {mutant.summary}",
+                    ("  (advisory)" if name in gated and not mutant.gateable else "", "dim"),
                     ("" if mutant.ignored is None else f"  (ignored: {mutant.ignored})", "dim"),
                 )
         add_notes(out, discovery.notes, len(discovery.notes))

@@ -1,0 +1,75 @@
+"""A finding in a gated class fails the gate, so correct code must get none."""
+
+import pytest
+
+from discovery.helpers import found
+from typescript.helpers import found as found_in_typescript
+
+WELCOME = """
+from celery import shared_task
+from django.db import transaction
+
+@shared_task
+def mail(pk): ...
+
+def welcome(user, *, defer={default}):
+    {body}
+
+@transaction.atomic
+def sign_up(name):
+    user = User.objects.create(username=name)
+    welcome(user{passed})
+"""
+WAIT, NOW = "transaction.on_commit(lambda: mail.delay(user.pk))", "mail.delay(user.pk)"
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        f"if defer: {WAIT}\n    else: {NOW}",
+        f"if not defer: {NOW}\n    else: {WAIT}",
+        f"if defer: return {WAIT}\n    {NOW}",
+    ],
+)
+@pytest.mark.parametrize(
+    ("default", "passed", "is_early"),
+    [(True, "", False), (False, ", defer=True", False), (False, "", True), (True, ", defer=False", True)],
+)
+def test_a_helper_that_can_wait_for_the_commit_is_judged_by_its_flag(
+    tmp_path, body, default, passed, is_early
+):
+    code = WELCOME.format(body=body, default=default, passed=passed)
+    assert len(found(tmp_path, code, "enqueue-before-commit").findings) == is_early
+
+
+def test_a_helper_that_looks_for_an_open_transaction_is_correct(tmp_path):
+    code = WELCOME.format(
+        body=f"if connection.in_atomic_block: {WAIT}\n    else: {NOW}", default=0, passed=""
+    )
+    assert not found(tmp_path, code, "enqueue-before-commit").findings
+
+
+@pytest.mark.parametrize(("part", "is_fixed"), [("draw()", False), ("run", True)])
+def test_an_id_from_a_generator_that_a_factory_made_is_not_fixed(tmp_path, part, is_fixed):
+    code = f"""import {{ customAlphabet }} from "nanoid";
+        const draw = customAlphabet("abc", 16);
+        export async function retryStep(run: string) {{
+          await queue.add("step", {{}}, {{ jobId: `step-${{{part}}}` }});
+        }}"""
+    assert len(found_in_typescript(tmp_path, code, "fixed-job-id").findings) == is_fixed
+
+
+@pytest.mark.parametrize(
+    ("enqueue", "needs_the_commit"),
+    [
+        ("mail.delay(user.pk, defer)", True),
+        ("mail.delay(user_ids=[user])", True),
+        ("mail.apply_async(args=[str(user.id)], queue=user.queue, ignore_result=True)", True),
+        ("mail.apply_async(kwargs={'to': user.email, 'body': render(user), 'site_id': user.site})", False),
+    ],
+)
+def test_a_helpers_job_that_carries_its_data_does_not_need_its_callers_commit(
+    tmp_path, enqueue, needs_the_commit
+):
+    code = WELCOME.format(body=enqueue, default=True, passed="")
+    assert len(found(tmp_path, code, "enqueue-before-commit").findings) == needs_the_commit
