@@ -19,14 +19,14 @@ jobs:
       matrix:
         shard: [1, 2, 3, 4]
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
-      - run: pip install -e ".[test]" "$REDPROOF"
+          python-version: "3.15"
+      - run: pip install -e ".[test]" uv && uv tool install --python 3.14 "$REDPROOF"
       - name: Judge one shard, and leave the gate (exit 1) to the merge
-        run: redproof run --generic --shard ${{ matrix.shard }}/4 --baseline redproof-baseline.json || test $? -eq 1
-      - uses: actions/upload-artifact@v5
+        run: redproof run --python "$(which python)" --generic --shard ${{ matrix.shard }}/4 --baseline redproof-baseline.json --fail-under 80 || test $? -eq 1
+      - uses: actions/upload-artifact@v7
         with:
           name: shard-${{ matrix.shard }}
           path: reports/redproof/results.json
@@ -37,20 +37,21 @@ jobs:
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
     permissions:
+      actions: read # the SARIF upload needs it in a private repository
       contents: read
       security-events: write
     steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
-      - run: pip install "$REDPROOF"
-      - uses: actions/download-artifact@v5
+          python-version: "3.15"
+      - run: pip install uv && uv tool install --python 3.14 "$REDPROOF"
+      - uses: actions/download-artifact@v8
         with:
           pattern: shard-*
           path: shards
-      - run: redproof merge shards/* --out reports/redproof --baseline redproof-baseline.json --fail-under 80
-      - uses: actions/upload-artifact@v5
+      - run: redproof merge shards/* --out reports/redproof
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: redproof

@@ -16,19 +16,19 @@ jobs:
   redproof:
     runs-on: ubuntu-latest
     steps:
-      - uses: actions/checkout@v5
+      - uses: actions/checkout@v7
         with:
           fetch-depth: 0 # --since needs the history
-      - uses: actions/setup-python@v6
+      - uses: actions/setup-python@v7
         with:
-          python-version: "3.12"
+          python-version: "3.15"
       - name: Install the project, its test tools and redproof
-        run: pip install -e ".[test]" "$REDPROOF"
+        run: pip install -e ".[test]" uv && uv tool install --python 3.14 "$REDPROOF"
       - name: Judge what a pull request can affect, and everything on main
         env:
           BASE: ${{ github.event.pull_request.base.sha }}
-        run: redproof run --baseline redproof-baseline.json ${BASE:+--since "$BASE"}
-      - uses: actions/upload-artifact@v5
+        run: redproof run --python "$(which python)" --baseline redproof-baseline.json ${BASE:+--since "$BASE"}
+      - uses: actions/upload-artifact@v7
         if: ${{ !cancelled() }}
         with:
           name: redproof

@@ -8,8 +8,15 @@ from redproof.defects.defect import Change, Defect, Example
 
 __all__ = ["Change", "Defect", "Example", "built_in"]
 
-# The order in which the incident met them. The rest follow by name.
-_FIRST = ("colon-job-id", "swallowed-catch", "fixed-job-id", "integer-job-id", "masked-failure")
+# The gated ones, in the order in which the incident met them. The rest follow by name.
+_FIRST = (
+    "colon-job-id",
+    "swallowed-catch",
+    "fixed-job-id",
+    "integer-job-id",
+    "masked-failure",
+    "enqueue-before-commit",
+)
 
 
 @cache

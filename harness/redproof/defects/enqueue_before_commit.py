@@ -161,7 +161,7 @@ def _is_delayed(enqueue: Enqueue) -> bool:
 
 DEFECT = Defect(
     name="enqueue-before-commit",
-    title="A job is enqueued before the commit",
+    title="A job precedes its commit",
     story=(
         "The queue is not part of the database's transaction. A job that is enqueued before the commit can "
         "run first and find no row, and it still runs when the transaction is rolled back."

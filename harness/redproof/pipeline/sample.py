@@ -32,7 +32,7 @@ def require_demo_extra() -> None:
     if missing := [name for name in _NEEDS if not importlib.util.find_spec(name)]:
         raise UsageError(
             f"the demo needs {', '.join(missing)}; install redproof with its `demo` extra."
-            " In its clone: `pipx install --force '.[demo]'`, or `pip install '.[demo]'`"
+            " In its clone: `pipx install --force --python 3.14 '.[demo]'`, or `pip install '.[demo]'`"
         )
 
 
