@@ -134,7 +134,7 @@ DJANGO = {
 
 
 @pytest.mark.external
-@pytest.mark.parametrize(("version", "oldest"), [("3.10", True), ("3.12", False), ("3.13", False)])
+@pytest.mark.parametrize(("version", "oldest"), [("3.10", True), ("3.12", False), ("3.15", False)])
 def test_other_pythons_with_django_anyio_and_random_order(tmp_path, monkeypatch, version, oldest):
     monkeypatch.delenv("PYTEST_DISABLE_PLUGIN_AUTOLOAD")
     packages = [

@@ -183,3 +183,10 @@ def test_a_class_that_the_baseline_expects_must_have_sites(found, exit):
         found == 0
     )
     assert all("--update-baseline" in note.message for note in decision.blind_spots)
+
+
+@pytest.mark.parametrize(
+    ("baseline", "passed"), [(None, True), (Baseline(()), True), (Baseline((), expected=()), False)]
+)
+def test_a_finding_that_is_usually_meant_fails_only_where_the_baseline_shows_it_to_be_new(baseline, passed):
+    assert decide(run(findings=(finding(certain=False, only_if_new=True),)), baseline).passed is passed

@@ -73,3 +73,18 @@ def test_a_helpers_job_that_carries_its_data_does_not_need_its_callers_commit(
 ):
     code = WELCOME.format(body=enqueue, default=True, passed="")
     assert len(found(tmp_path, code, "enqueue-before-commit").findings) == needs_the_commit
+
+
+@pytest.mark.parametrize(
+    ("body", "only_if_new"),
+    [
+        ("try: mail.delay(1)\n    except Exception: log.exception('Lost')", [False]),
+        ("try: mail.delay(1)\n    except OperationalError: log.exception('The sweep sends it')", [True]),
+        ("try: user.save(); mail.delay(1)\n    except Exception: pass", [True]),
+        ("try: helper()\n    except Exception: pass\ndef helper():\n    mail.delay(1)", [True]),
+        ("try: mail.delay(open(user).read()); user.save()\n    except OSError: pass", []),
+    ],
+)
+def test_only_the_shape_of_the_mutant_gates_without_a_baseline(tmp_path, body, only_if_new):
+    findings = found(tmp_path, WELCOME.format(body=body, default=0, passed=""), "swallowed-catch").findings
+    assert [each.only_if_new for each in findings] == only_if_new

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from msgspec import structs
+
 from redproof.analysis.syntax import Call, Handler
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_error import swallowing
@@ -57,7 +59,15 @@ def findings(sites: Sites) -> Iterator[Finding]:
                     quoted(call.callee) if call in enqueue.calls else f"the enqueue in {quoted(call.callee)}"
                 )
                 message = f"A failure of {what} is at most logged, and no caller learns of it"
-                yield finding(DEFECT.name, handler, message, site=Site(handler, enqueue.site_at(call).name))
+                found = finding(DEFECT.name, handler, message, site=Site(handler, enqueue.site_at(call).name))
+                yield structs.replace(found, only_if_new=not _is_as_invented(handler, call, enqueue))
+
+
+def _is_as_invented(handler: Handler, call: Call, enqueue: Enqueue) -> bool:
+    """It catches everything, around nothing but the enqueue, as the handler of a `wrap` mutant does."""
+    block = call.statement.block if call.statement else None
+    is_alone = block is not None and len(block.statements) == 1 and handler in block.handlers
+    return is_alone and not handler.types and call in enqueue.calls
 
 
 def exposures(sites: Sites) -> Iterator[Finding]:

@@ -73,7 +73,7 @@ def _findings(
 ) -> tuple[Finding, ...]:
     """One for each place and class, however many enqueues lead there; a certain one is preferred."""
     every = [each for sites in found for defect in defects for each in defect.findings(sites)]
-    every.sort(key=lambda each: (each.path, each.line, each.column, not each.certain))
+    every.sort(key=lambda each: (each.path, each.line, each.column, not each.certain, each.only_if_new))
     first: dict[tuple[str, int, int, str], Finding] = {}
     for each in every:
         first.setdefault((each.path, each.line, each.column, each.defect), each)

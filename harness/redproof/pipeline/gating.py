@@ -43,7 +43,10 @@ def with_gate(found: Discovery, project: Project, request: Request) -> Discovery
         replace(each, gateable=False) if each.invented and each.defect not in named else each
         for each in found.mutants
     )
-    found = replace(found, classes=classes, mutants=tuple(mutants), notes=tuple(notes))
+    findings = (replace(each, only_if_new=False) if each.defect in named else each for each in found.findings)
+    found = replace(
+        found, classes=classes, mutants=tuple(mutants), findings=tuple(findings), notes=tuple(notes)
+    )
     return replace(found, notes=(*found.notes, *_expected_in_vain(found, project)))
 
 

@@ -13,7 +13,7 @@ from redproof.queues.enqueues import Enqueue
 _EXPECTED = re.compile(r"Duplicate|Already|NotQueued|Exists?(Error)?$|NoSuch|NotFound|^KeyError$")
 # What a failed enqueue can raise. Far from the enqueue, the second kind is meant for something else.
 _OF_THE_QUEUE = re.compile(r"Redis|Broker|Kombu|AMQP|[qQ]ueue|Celery")
-_OF_A_CONNECTION = re.compile(r"Connection|Timeout|OSError|Operational")
+_OF_A_CONNECTION = re.compile(r"Connection|Timeout|Operational")
 _DETACHING = ("create_task", "ensure_future", "start_soon")
 # A name in more files, such as `save`, is no evidence of who calls a method.
 _RARE = 12
@@ -104,7 +104,11 @@ def _step(call: Call, raised: frozenset[str], *, is_near: bool) -> Step:
     alone = call.statement.block if is_near and call.statement else None
     dedicated = alone.handlers if alone and len(alone.statements) == 1 else ()
     for handlers in handlers_around(call):
-        catching = [each for each in handlers if _catches(each, raised, is_near=is_near)]
+        catching = [
+            each
+            for each in handlers
+            if _catches(each, raised, is_near=is_near) or (each in dedicated and "OSError" in each.types)
+        ]
         passing = [each for each in handlers if each.raises and (each in catching or each in dedicated)]
         raising += passing
         if catching and not catching[0].raises:

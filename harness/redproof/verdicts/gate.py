@@ -41,10 +41,14 @@ class Decision(Record, frozen=True, kw_only=True):
 
 
 def decide(results: Results, baseline: Baseline | None = None, fail_under: float | None = None) -> Decision:
+    # Format 1 did not record such findings.
+    knows_findings = baseline is not None and baseline.expected is not None
     baseline = migrated(baseline or Baseline(()), results)
     accepted = {entry.id for entry in baseline.accepted}
     gaps = gated_gaps(results)
-    findings = gated_findings(results)
+    findings = {
+        name: each for name, each in gated_findings(results).items() if knows_findings or not each.only_if_new
+    }
     score = _score(results)
     # One shard's score says little about the run's, so the threshold waits for the merge.
     one_of_many = results.shard is not None and results.shard.count > 1

@@ -105,16 +105,16 @@ A test that only expects no error cannot see this. Use a queue that validates id
 Rerun: redproof run --only 6b5da91fe6 -- tests/lenient</failure>
     </testcase>
   </testsuite>
-  <testsuite name="changed-schedule-id" tests="1" failures="0" errors="0" skipped="1">
-    <testcase classname="redproof.changed-schedule-id" name="answers/notifications.py Notifications.schedule_relay c419c1816b">
-      <skipped>answers/notifications.py:35: The schedule `"outbox-relay"` is registered under another id. Tests run the code and stay green. (not gated)</skipped>
-    </testcase>
-  </testsuite>
   <testsuite name="enqueue-before-commit" tests="1" failures="1" errors="0" skipped="0">
     <testcase classname="redproof.enqueue-before-commit" name="answers/notifications.py Notifications.answer 18df351f13">
       <failure type="missed" message="`self.relay_outbox` moves ahead of the commit. Tests run the code and stay green.">answers/notifications.py:31: `self.relay_outbox` moves ahead of the commit. Tests run the code and stay green.
 Make the commit fail in a test, and assert that nothing is in the queue.
 Rerun: redproof run --only 18df351f13 -- tests/lenient</failure>
+    </testcase>
+  </testsuite>
+  <testsuite name="changed-schedule-id" tests="1" failures="0" errors="0" skipped="1">
+    <testcase classname="redproof.changed-schedule-id" name="answers/notifications.py Notifications.schedule_relay c419c1816b">
+      <skipped>answers/notifications.py:35: The schedule `"outbox-relay"` is registered under another id. Tests run the code and stay green. (not gated)</skipped>
     </testcase>
   </testsuite>
   <testsuite name="ignored-result" tests="1" failures="0" errors="0" skipped="1">

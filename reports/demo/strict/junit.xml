@@ -35,11 +35,11 @@
     <testcase classname="redproof.masked-failure" name="answers/emails.py EventEmails.set_reminder 436651b83c" />
     <testcase classname="redproof.masked-failure" name="answers/transcriptions.py Transcriptions.request 6b5da91fe6" />
   </testsuite>
-  <testsuite name="changed-schedule-id" tests="1" failures="0" errors="0" skipped="0">
-    <testcase classname="redproof.changed-schedule-id" name="answers/notifications.py Notifications.schedule_relay c419c1816b" />
-  </testsuite>
   <testsuite name="enqueue-before-commit" tests="1" failures="0" errors="0" skipped="0">
     <testcase classname="redproof.enqueue-before-commit" name="answers/notifications.py Notifications.answer 18df351f13" />
+  </testsuite>
+  <testsuite name="changed-schedule-id" tests="1" failures="0" errors="0" skipped="0">
+    <testcase classname="redproof.changed-schedule-id" name="answers/notifications.py Notifications.schedule_relay c419c1816b" />
   </testsuite>
   <testsuite name="ignored-result" tests="1" failures="0" errors="0" skipped="0">
     <testcase classname="redproof.ignored-result" name="answers/notifications.py Notifications.relay_outbox c189724c06" />

@@ -32,13 +32,14 @@ class TypeScriptWriter:
         if not any(isinstance(part, Code) for part in parts):
             return Code(_spelt("".join(map(str, parts)), at))
         text = "`" + "".join(f"${{{each.text}}}" if isinstance(each, Code) else each for each in parts) + "`"
-        return Code(self._keeping_names(at, _fitted(text, at)) if isinstance(parts[0], Code) else text)
+        text = _fitted(text, at) if isinstance(parts[0], Code) else text
+        return Code(text if at.text in text else self._keeping_names(at, text))
 
     def unique(self, at: Node) -> Code:
         return Code("Math.random().toString(36).slice(2)")
 
     def random(self, at: Node) -> Code:
-        return Code(self._keeping_names(at, self.unique(at).text))
+        return Code(self._keeping_names(at, _fitted(self.unique(at).text, at)))
 
     def operand(self, node: Node) -> Code:
         is_closed = is_plain_name(node) or isinstance(node, Call) or re.fullmatch(r"\w+\([^()]*\)", node.text)
