@@ -190,3 +190,12 @@ def test_a_class_that_the_baseline_expects_must_have_sites(found, exit):
 )
 def test_a_finding_that_is_usually_meant_fails_only_where_the_baseline_shows_it_to_be_new(baseline, passed):
     assert decide(run(findings=(finding(certain=False, only_if_new=True),)), baseline).passed is passed
+
+
+def test_an_entry_of_format_1_is_known_by_its_place_and_summary():
+    old = Accepted(
+        path="shop/jobs.py", function="send", defect="colon-job-id", id="old", summary='`"a-"` changes'
+    )
+    known, new = mutant("a", summary="`'a-'` changes"), mutant("b", summary="`'b-'` changes")
+    decision = decide(run(new, known), Baseline((old,)))
+    assert (decision.accepted_gaps, decision.new_gaps, decision.closed) == ((known,), (new,), ())

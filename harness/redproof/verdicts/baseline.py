@@ -18,6 +18,10 @@ from redproof.verdicts.gaps import (
 from redproof.verdicts.migration import todays_ids
 
 FORMAT = 2
+VANISHED = (
+    "The baseline expects mutants of this class, and there are none. If its enqueues are no longer traced,"
+    " declare their call under `queues`; if its sites are really gone, run with --update-baseline"
+)
 
 
 def read_baseline(path: Path) -> Baseline:

@@ -2,13 +2,8 @@
 
 from redproof.model import Accepted, Baseline, Finding, Judged, Note, Record, Results, Verdict
 from redproof.model.errors import Exit
-from redproof.verdicts.baseline import closed_entries, migrated, vanished_classes
+from redproof.verdicts.baseline import VANISHED, closed_entries, migrated, vanished_classes
 from redproof.verdicts.gaps import gated_classes, gated_findings, gated_gaps
-
-_VANISHED = (
-    "The baseline expects mutants of this class, and there are none. If its enqueues are no longer traced,"
-    " declare their call under `queues`; if its sites are really gone, run with --update-baseline"
-)
 
 
 class Decision(Record, frozen=True, kw_only=True):
@@ -71,7 +66,7 @@ def decide(results: Results, baseline: Baseline | None = None, fail_under: float
 def _blind_spots(results: Results, baseline: Baseline) -> tuple[Note, ...]:
     noted = (note for note in results.notes if note.kind in ("blind", "unreadable"))
     vanished = vanished_classes(baseline, results)
-    return *noted, *(Note(kind="blind", defect=name, message=_VANISHED) for name in vanished)
+    return *noted, *(Note(kind="blind", defect=name, message=VANISHED) for name in vanished)
 
 
 def _score(results: Results) -> float | None:
