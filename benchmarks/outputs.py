@@ -51,7 +51,7 @@ def time_outputs(results, out):
 
     def print_results():
         with contextlib.redirect_stdout(io.StringIO()):
-            terminal.print_results(results, decision, out)
+            terminal.print_results(results, decision, out, terminal.FollowUps("", str, None))
 
     measure("gate", partial(decide, results))
     measure("terminal", print_results)

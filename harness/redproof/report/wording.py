@@ -96,14 +96,8 @@ def headline(results: Results) -> str:
     if not every:
         return "No mutants were judged"
     caught = tally(gated or every).get(Verdict.CAUGHT, 0)
-    noun = (
-        "gated defect"
-        if gated
-        else "defect"
-        if any(each.defect == GENERIC for each in every)
-        else "advisory defect"
-    )
-    return f"{caught:,} of {counted(len(gated or every), noun)} would be caught"
+    kind = "gated " if gated else "" if any(each.defect == GENERIC for each in every) else "advisory "
+    return f"{caught:,} of {counted(len(gated or every), f'{kind}defect')} would be caught"
 
 
 def percent(score: float) -> str:
@@ -164,7 +158,9 @@ def finding_status(finding: Finding, decision: Decision | None = None) -> str:
         return "accepted"
     if finding.certain:
         return "certain"
-    return "gated" if decision and finding in decision.new_findings else "possible"
+    if decision and finding in decision.new_findings:
+        return "gated"
+    return "gated if new" if finding.only_if_new else "possible"
 
 
 def noted(note: Note) -> str:
