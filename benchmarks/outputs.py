@@ -17,6 +17,7 @@ from playwright.sync_api import sync_playwright
 from redproof.model import Shard
 from redproof.model.stored import read_results
 from redproof.report import junit, markdown, page, sarif, stryker, terminal, write_reports
+from redproof.report.terminal.summary import FollowUps
 from redproof.verdicts import shards
 from redproof.verdicts.gate import decide
 
@@ -51,7 +52,7 @@ def time_outputs(results, out):
 
     def print_results():
         with contextlib.redirect_stdout(io.StringIO()):
-            terminal.print_results(results, decision, out, terminal.FollowUps("", str, None))
+            terminal.print_results(results, decision, out, FollowUps("", str, None))
 
     measure("gate", partial(decide, results))
     measure("terminal", print_results)

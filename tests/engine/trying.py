@@ -8,6 +8,8 @@ import tempfile
 from pathlib import Path
 from unittest import mock
 
+from msgspec.structs import replace
+
 from redproof.discover.generic import GENERIC_CLASS
 from redproof.model import Discovery, Edit, Mutant
 from redproof.pipeline.audit import Audit
@@ -73,7 +75,8 @@ def audit(root, files, *changes, progress=None, **request):
     found = Discovery(classes=(GENERIC_CLASS,), mutants=mutants)
     request = Request(**{"jobs": 2, "use_cache": False, "python": PYTHON} | request)
     with mock.patch("redproof.pipeline.audit.find", return_value=found):
-        return Audit(open_project(root), request, progress or Silent()).run()
+        results = Audit(open_project(root), request, progress or Silent()).run()
+    return replace(results, mutants=tuple(sorted(results.mutants, key=lambda each: int(each.id[1:]))))
 
 
 def verdicts(root, files, *changes, **request):

@@ -88,3 +88,73 @@ def test_a_helpers_job_that_carries_its_data_does_not_need_its_callers_commit(
 def test_only_the_shape_of_the_mutant_gates_without_a_baseline(tmp_path, body, only_if_new):
     findings = found(tmp_path, WELCOME.format(body=body, default=0, passed=""), "swallowed-catch").findings
     assert [each.only_if_new for each in findings] == only_if_new
+
+
+@pytest.mark.parametrize(
+    ("write", "only_if_new"),
+    [("User.objects.create()", False), ("User(name=1).save()", False), ("user.save()", True)],
+)
+def test_without_a_baseline_an_early_job_gates_only_after_a_new_row(tmp_path, write, only_if_new):
+    code = f"""
+        import rq
+        def edit(user, queue: rq.Queue):
+            with atomic():
+                {write}
+                queue.enqueue("t", user.pk)
+    """
+    assert [each.only_if_new for each in found(tmp_path, code, "enqueue-before-commit").findings] == [
+        only_if_new
+    ]
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "is_refused"),
+    [
+        ("app/requirements/base.txt", "django-rq==3.0.0\r\nrq[all] == 1.16.0  # queue\r\n", False),
+        ("uv.lock", '[[package]]\nname = "rq"\nversion = "1.16.2"', False),
+        ("requirements.txt", "django-rq==1.3.0\narq==0.26\nrq>=1.16", True),
+        ("requirements.txt", "rq==2.0.0", True),
+    ],
+)
+def test_an_rq_that_is_pinned_before_it_refused_colons_accepts_them(tmp_path, path, text, is_refused):
+    code = """
+        import rq
+        def send(n):
+            rq.Queue().enqueue("t", job_id=f"t:{n}")
+            rq.Queue().enqueue("u", job_id=f"u-{n}")
+    """
+    discovery = found(tmp_path, {"app.py": code, path: text}, "colon-job-id")
+    assert len(discovery.findings) == len(discovery.mutants) == is_refused
+    assert any("RQ 1.16" in note.message for note in discovery.notes) != is_refused
+
+
+@pytest.mark.parametrize(("version", "is_refused"), [("5.58.6", False), ("5.58.7", True)])
+@pytest.mark.parametrize(
+    ("path", "text"),
+    [
+        ("package.json", '{"dependencies": {"bullmq": "V"}}'),
+        ("package-lock.json", '{"packages": {"node_modules/bullmq": {\n  "version": "V"}}}'),
+        ("pnpm-lock.yaml", "packages:\n  '@nestjs/bullmq@11.0.0': {}\n  bullmq@V: {}"),
+        ("yarn.lock", 'bullmq@^5.0.0:\n  version "V"'),
+    ],
+)
+def test_so_does_such_a_bullmq(tmp_path, path, text, version, is_refused):
+    code = 'import { Queue } from "bullmq";\nawait new Queue("q").add("t", {}, { jobId: "t:1" });'
+    files = {"app.ts": code, path: text.replace("V", version)}
+    assert len(found_in_typescript(tmp_path, files, "colon-job-id").findings) == is_refused
+
+
+def test_a_callers_handler_and_a_wrappers_argument_are_advisory(tmp_path):
+    code = """
+        import rq
+        def submit(key): rq.Queue().enqueue("t", key, job_id=key)
+        def send(row): submit(row.key)
+        def view(row):
+            try: send(row)
+            except Exception: raise
+    """
+    mutants = found(tmp_path, code, "colon-job-id", "swallowed-catch").mutants
+    assert {(each.function, each.gateable) for each in mutants if not each.invented} == {
+        ("send", False),
+        ("view", False),
+    }

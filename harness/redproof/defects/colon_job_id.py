@@ -75,6 +75,8 @@ def with_colon(sites: Sites, enqueue: Enqueue, job_id: JobId) -> Change | None:
         twin=(use.replaced(write.string([f"job{LETTER}", write.operand(use)], use).text),),
         site=enqueue.site,
         library=enqueue.profile,
+        # A wrapper's argument may be more than the id, and one test of the wrapper serves all its callers.
+        gateable=not job_id.opaque or use.scope.function is enqueue.producer.call.scope.function,
     )
 
 

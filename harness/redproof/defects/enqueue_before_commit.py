@@ -141,7 +141,9 @@ def findings(sites: Sites) -> Iterator[Finding]:
                     f"{quoted(call.callee)} enqueues while the transaction of {quoted(sign)} is open, "
                     "so the job can run before the commit, or after a rollback"
                 )
-                yield finding(DEFECT.name, call, message, site=enqueue.site_at(call))
+                # After an update, the job may well read nothing that has changed.
+                only_if_new = not transactions.follows_a_creation(enqueue, call)
+                yield finding(DEFECT.name, call, message, site=enqueue.site_at(call), only_if_new=only_if_new)
 
 
 def exposures(sites: Sites) -> Iterator[Finding]:

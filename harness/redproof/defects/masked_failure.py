@@ -31,6 +31,7 @@ def changes(sites: Sites) -> Iterator[Change]:
                 site=enqueue.site,
                 exposes=enqueue.site,
                 respelling=invalid.respelling,
+                gateable=invalid.gateable,
             )
 
 

@@ -3,8 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from msgspec import structs
-
 from redproof.analysis.syntax import Call, Handler
 from redproof.defects.defect import Change, Defect, Example
 from redproof.defects.swallowed_error import swallowing
@@ -20,9 +18,14 @@ from redproof.queues.sites import Sites, finding, quoted
 def changes(sites: Sites) -> Iterator[Change]:
     for enqueue in sites.enqueues:
         for call, raising, *_ in sites.failures.handled(enqueue):
+            # A caller's handler is seldom there for the enqueue.
+            is_near, site = call in enqueue.calls, enqueue.site_at(call)
+            whose = (
+                "The handler around the enqueue" if is_near else f"The handler around {quoted(call.callee)}"
+            )
             for handler in raising:
-                change = swallowing(sites, handler, "The handler around the enqueue", enqueue.profile)
-                yield replace(change, site=enqueue.site_at(call), exposes=enqueue.site_at(call))
+                change = swallowing(sites, handler, whose, enqueue.profile)
+                yield replace(change, site=site, exposes=site, gateable=is_near)
         for call, raising, swallower, _ in sites.failures.nearby(enqueue):
             is_end = call is enqueue.call or (call is enqueue.producer.call and not sites.is_in_adapter(call))
             if is_end and not (raising or swallower) and (wrap := wrapping(sites, enqueue, call)):
@@ -59,8 +62,11 @@ def findings(sites: Sites) -> Iterator[Finding]:
                     quoted(call.callee) if call in enqueue.calls else f"the enqueue in {quoted(call.callee)}"
                 )
                 message = f"A failure of {what} is at most logged, and no caller learns of it"
-                found = finding(DEFECT.name, handler, message, site=Site(handler, enqueue.site_at(call).name))
-                yield structs.replace(found, only_if_new=not _is_as_invented(handler, call, enqueue))
+                site, only_if_new = (
+                    Site(handler, enqueue.site_at(call).name),
+                    not _is_as_invented(handler, call, enqueue),
+                )
+                yield finding(DEFECT.name, handler, message, site=site, only_if_new=only_if_new)
 
 
 def _is_as_invented(handler: Handler, call: Call, enqueue: Enqueue) -> bool:

@@ -4,7 +4,9 @@ import gc
 import sys
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 
+from redproof.analysis.language import Language
 from redproof.analysis.languages import languages
 from redproof.analysis.nearness import near
 from redproof.defects import Defect
@@ -12,6 +14,7 @@ from redproof.discover.naming import named
 from redproof.discover.omissions import omissions
 from redproof.model import Discovery, Finding
 from redproof.project import Project
+from redproof.project.pins import pinned
 from redproof.queues import library_packages
 from redproof.queues.sites import Sites
 from redproof.queues.strangers import strangers
@@ -24,7 +27,7 @@ def scan(project: Project, defects: Sequence[Defect]) -> Discovery:
     sources = set(project.code)
     with _room_for_trees():
         spoken = languages(project.traced, library_packages(), project.root)
-        every = (Sites(project.root, language, project.settings, sources) for language in spoken)
+        every = (_sites(project, language, sources) for language in spoken)
         found = [sites for sites in every if _is_audited(project, sites)]
         mutants = [
             mutant
@@ -52,12 +55,16 @@ def sweep(project: Project, defects: Sequence[Defect], paths: Collection[str]) -
         kinds = {path.endswith(".py") for path in paths}
         code = [path for path in project.traced if path.endswith(".py") in kinds]
         for language in languages(code, library_packages(), project.root):
-            sites = Sites(project.root, language, project.settings, paths)
+            sites = _sites(project, language, paths)
             sites.program.near = near(sites.program, set(paths).intersection(language.paths))
             found.append(sites)
         findings = _findings(defects, found, paths)
     notes = (note for sites in found for path, note in sites.program.unreadable.items() if path in paths)
     return Discovery(findings=findings, notes=tuple(notes))
+
+
+def _sites(project: Project, language: Language, sources: Collection[str]) -> Sites:
+    return Sites(project.root, language, project.settings, sources, cache(partial(pinned, project)))
 
 
 def _is_audited(project: Project, sites: Sites) -> bool:

@@ -116,7 +116,7 @@ class Finding(Record, frozen=True, kw_only=True):
     site: str = ""
     message: str
     certain: bool
-    # Its shape is usually meant, so it fails the gate only where a baseline shows that it is new.
+    # Such code is usually meant or harmless, so it gates only where a baseline shows that it is new.
     only_if_new: bool = False
     ignored: str | None = None
 

@@ -1,7 +1,7 @@
 """Which calls hand a job to a queue library, or to a call that the settings declare to be one."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -15,9 +15,11 @@ from redproof.analysis.values import External, Frame, Value
 from redproof.analysis.walking import last_name, walk
 from redproof.model.errors import UsageError
 from redproof.project.declarations import DeclaredQueue
+from redproof.project.pins import Version
 from redproof.queues import EnqueueCall, Profile, profiles
 
 Place = tuple[str, ...]
+Pinned = Callable[[str], Version | None]
 
 _NAMED_QUEUE = re.compile(r"(queue|docket|flow_?producer)$", re.IGNORECASE)
 
@@ -54,12 +56,16 @@ def preparation(tracer: Tracer, producer: Producer, frame: Frame | None = None) 
 
 
 class Libraries:
-    def __init__(self, tracer: Tracer, declared: Sequence[DeclaredQueue]) -> None:
+    def __init__(self, tracer: Tracer, declared: Sequence[DeclaredQueue], pinned: Pinned) -> None:
         self._tracer = tracer
         self._program = tracer.program
         self._declared = declared
         self._of_the_language = [
-            each for each in profiles().values() if each.language == self._program.language.name
+            each.at(pinned(each.id.since[0]))
+            if each.id.since and self._program.mentions(each.id.since[0])
+            else each
+            for each in profiles().values()
+            if each.language == self._program.language.name
         ]
         self._namesakes: dict[tuple[str, str], bool] = {}
         # Calls whose trail has more steps than the stack has room for.

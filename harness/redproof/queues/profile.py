@@ -7,6 +7,7 @@ import re
 from typing import Literal
 
 import msgspec
+from msgspec.structs import replace
 
 Outcome = Literal["runs", "dropped", "raises"]
 
@@ -51,6 +52,8 @@ class IdRule(_Table, frozen=True, kw_only=True):
     empty: Literal["accepted", "refused", "automatic"] = "accepted"
     # A regular expression for one allowed character.
     alphabet: str | None = None
+    # The package that refuses colons and other characters, and its first version that does.
+    since: tuple[str, tuple[int, ...]] | None = None
 
     def refuses_colons(self, job_id: str) -> bool:
         colons = job_id.count(":")
@@ -140,6 +143,13 @@ class Profile(_Table, frozen=True, kw_only=True):
     # A job that is enqueued inside a database transaction waits for its commit.
     transactional: bool = False
     serialiser: Literal["json", "pickle"] = "json"
+
+    def at(self, version: tuple[int, ...] | None) -> Profile:
+        """As it is in that version of the package that `id.since` names."""
+        if not (version and self.id.since and version < self.id.since[1]):
+            return self
+        rule = replace(self.id, colons="accepted", alphabet=None)
+        return replace(self, title=f"{self.title} {'.'.join(map(str, version))}", id=rule)
 
 
 def _is_javascript_integer(text: str) -> bool:

@@ -19,7 +19,7 @@ from redproof.project.sources import words
 from redproof.queues.claims import Claim, claims
 from redproof.queues.enqueues import Enqueue
 from redproof.queues.handlers import Failures
-from redproof.queues.libraries import Libraries
+from redproof.queues.libraries import Libraries, Pinned
 from redproof.queues.places import Site
 from redproof.queues.repeats import is_on_a_retry_path
 from redproof.queues.retries import Retries
@@ -35,11 +35,12 @@ class Sites:
         language: Language,
         declarations: Declarations,
         sources: Collection[str] | None = None,
+        pinned: Pinned = lambda package: None,
     ) -> None:
         self.write = language.writer
         self.program = Program(root, language, sources)
         self.tracer = Tracer(self.program)
-        self.libraries = Libraries(self.tracer, declarations.queues)
+        self.libraries = Libraries(self.tracer, declarations.queues, pinned)
         self.shared_options = SharedOptions(self.tracer, self.libraries)
         # A class adds a note here for a site that it cannot mutate.
         self.left_out: list[Note] = []
@@ -125,7 +126,13 @@ def name_of(node: Node) -> str:
 
 
 def finding(
-    defect: str, at: Node, message: str, *, certain: bool = False, site: Site | None = None
+    defect: str,
+    at: Node,
+    message: str,
+    *,
+    certain: bool = False,
+    only_if_new: bool = False,
+    site: Site | None = None,
 ) -> Finding:
     return Finding(
         defect=defect,
@@ -136,6 +143,7 @@ def finding(
         site=site.name if site else name_of(at),
         message=message,
         certain=certain,
+        only_if_new=only_if_new,
     )
 
 

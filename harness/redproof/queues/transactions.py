@@ -20,6 +20,8 @@ _NOT_A_DATABASE = re.compile(r"sentry|apm|trac|redis|pipe|tqdm", re.IGNORECASE)
 _COMMITS_ON_EXIT = ("sqlite3", "psycopg2")
 _WRITES = ("add", "add_all", "flush", "merge")
 _CHANGES = re.compile(r"(^|_)a?(save|create|update|delete|add|insert|execute|flush|set|mark|move)(_|$)")
+# A model's constructor counts.
+_CREATES = re.compile(r"(^|_)a?(create|insert)|^add(_all)?$|^[A-Z][a-z]")
 _FLAG = re.compile(r"\(?(not |!)?\w+\)?")
 _FURTHEST_CALLER = 2
 # A name in more files, such as `save`, has too many namesakes to look through.
@@ -68,6 +70,13 @@ class Transactions:
             )
             if sign and not is_idle and not self._is_committed(call):
                 yield call, sign
+
+    def follows_a_creation(self, enqueue: Enqueue, call: Call) -> bool:
+        """Of a row, in the function of the enqueue or of this call to it."""
+        earlier = (
+            each for last in (enqueue.call, call) for each in last.scope.calls if each.end <= last.start
+        )
+        return any(_CREATES.search(each.name) or "INSERT" in each.text for each in earlier)
 
     def deferral(self, call: Call) -> Call | None:
         """The call that puts this one off until the commit."""
