@@ -5,6 +5,8 @@ import pytest
 from engine.trying import as_in_a_slow_suite, audit, verdicts
 from redproof.execute.plan import Rung
 
+pytestmark = pytest.mark.slow
+
 APP = {"app.py": "def size():\n    return 3\n"}
 GROW = ("return 3", "return 4")
 SAME = ("return 3", "return 3 + 0")

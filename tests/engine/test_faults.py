@@ -7,6 +7,8 @@ import pytest
 from engine.trying import audit, processes_in, verdicts
 from redproof.model.errors import NothingJudgedError, RedSuiteError, UsageError
 
+pytestmark = pytest.mark.slow
+
 APP = {"app.py": "def size():\n    return 3\n"}
 GROW = ("return 3", "return 4")
 SIZE_TEST = "import app\ndef test_size(): assert app.size() == 3\n"

@@ -82,6 +82,7 @@ def call(code, x, lines):
 
 
 @pytest.mark.parametrize("seed", range(25))
+@pytest.mark.filterwarnings("ignore:'return' in a 'finally' block")
 def test_no_affected_call_is_left_out(seed):
     lines = ["def f(x, out):", *block(random.Random(seed), 1)]
     text = "\n".join(lines) + "\n"
