@@ -60,7 +60,7 @@ STATEMENTS = [
     "match n:\n    case 1: CALL",
     "key = 'k-1'\nif n: await node.remove(key)\nawait node.add('t', n, {'jobId': key})",
 ]
-HEAD = """import logging, rq, time
+HEAD = """import arq, logging, rq, time
 from uuid import uuid4
 from vendor import node
 PREFIX = "p-"

@@ -125,7 +125,7 @@ def test_an_rq_that_is_pinned_before_it_refused_colons_accepts_them(tmp_path, pa
     """
     discovery = found(tmp_path, {"app.py": code, path: text}, "colon-job-id")
     assert len(discovery.findings) == len(discovery.mutants) == is_refused
-    assert any("RQ 1.16" in note.message for note in discovery.notes) != is_refused
+    assert any("(rq 1.16" in note.message for note in discovery.notes) != is_refused
 
 
 @pytest.mark.parametrize(("version", "is_refused"), [("5.58.6", False), ("5.58.7", True)])
@@ -158,3 +158,25 @@ def test_a_callers_handler_and_a_wrappers_argument_are_advisory(tmp_path):
         ("send", False),
         ("view", False),
     }
+
+
+@pytest.mark.parametrize(
+    ("head", "settings", "gateable"),
+    [
+        ("def view(request):", "# ATOMIC_REQUESTS is off", False),
+        ("def view(request):", "DATABASES = {'default': {'ATOMIC_REQUESTS': True}}", True),
+        ("@transaction.atomic\ndef view(request):", "", True),
+        ("def receiver(sender, instance):", "", True),
+    ],
+)
+def test_a_wait_for_the_commit_is_advisory_in_a_view_without_a_transaction(
+    tmp_path, head, settings, gateable
+):
+    code = f"import rq\n{head}\n    transaction.on_commit(lambda: rq.Queue().enqueue('t'))"
+    (mutant,) = found(tmp_path, {"views.py": code, "settings.py": settings}, "enqueue-before-commit").mutants
+    assert mutant.gateable is gateable
+
+
+def test_the_enqueue_job_of_rq_needs_no_await(tmp_path):
+    code = "import rq\ndef send(app, job):\n    app.queues['a'].enqueue_job(job)"
+    assert not found(tmp_path, code, "missing-await").findings

@@ -33,7 +33,7 @@ def changes(sites: Sites) -> Iterator[Change]:
                     site=site,
                     exposes=site,
                     library=enqueue.profile,
-                    gateable=not _is_delayed(enqueue),
+                    gateable=change.gateable and not _is_delayed(enqueue),
                 )
     for name, direct in sites.declarations.outboxes.items():
         for call in sites.declared_calls([name]):
@@ -55,7 +55,18 @@ def _made_early(sites: Sites, enqueue: Enqueue) -> Iterator[tuple[Call, Change]]
     for call in () if transactions.waits_by_itself(enqueue) else transactions.leading_to(enqueue):
         if deferral := transactions.deferral(call):
             at_once, twin = _called_at_once(sites, deferral), _deferred_otherwise(sites, deferral)
-            yield call, Change(kind="on-commit", summary=summary, at=deferral, edits=at_once, twin=twin)
+            gateable = not transactions.is_in_a_plain_view(deferral)
+            yield (
+                call,
+                Change(
+                    kind="on-commit",
+                    summary=summary,
+                    at=deferral,
+                    edits=at_once,
+                    twin=twin,
+                    gateable=gateable,
+                ),
+            )
         elif (statement := call.statement) and (commit := transactions.commit_before(statement)):
             moved = _indented_into(commit, statement) if commit.blocks else _swapped(commit, statement)
             told = f"{quoted(call.callee)} moves ahead of the commit"

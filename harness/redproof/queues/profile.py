@@ -149,7 +149,9 @@ class Profile(_Table, frozen=True, kw_only=True):
         if not (version and self.id.since and version < self.id.since[1]):
             return self
         rule = replace(self.id, colons="accepted", alphabet=None)
-        return replace(self, title=f"{self.title} {'.'.join(map(str, version))}", id=rule)
+        return replace(
+            self, title=f"{self.title} ({self.id.since[0]} {'.'.join(map(str, version))})", id=rule
+        )
 
 
 def _is_javascript_integer(text: str) -> bool:

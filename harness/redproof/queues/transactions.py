@@ -22,6 +22,7 @@ _WRITES = ("add", "add_all", "flush", "merge")
 _CHANGES = re.compile(r"(^|_)a?(save|create|update|delete|add|insert|execute|flush|set|mark|move)(_|$)")
 # A model's constructor counts.
 _CREATES = re.compile(r"(^|_)a?(create|insert)|^add(_all)?$|^[A-Z][a-z]")
+_ATOMIC_REQUESTS = re.compile(rb"""ATOMIC_REQUESTS["']?\]? *[:=]""")
 _FLAG = re.compile(r"\(?(not |!)?\w+\)?")
 _FURTHEST_CALLER = 2
 # A name in more files, such as `save`, has too many namesakes to look through.
@@ -70,6 +71,19 @@ class Transactions:
             )
             if sign and not is_idle and not self._is_committed(call):
                 yield call, sign
+
+    def is_in_a_plain_view(self, call: Call) -> bool:
+        """Django opens no transaction there, so what waits for a commit runs at once."""
+        function = call.scope.function
+        is_view = any(each.name == "request" for each in function.parameters[:2]) and not self._callers(
+            function
+        )
+        settings = self._tracer.program.files_with("ATOMIC_REQUESTS")
+        is_wrapped = "admin" in call.file.path or any(_ATOMIC_REQUESTS.search(each.code) for each in settings)
+        decorators = (each.text for scope in function.outwards() for each in scope.decorators)
+        return is_view and not (
+            is_wrapped or self._open_around(call) or any("atomic" in each for each in decorators)
+        )
 
     def follows_a_creation(self, enqueue: Enqueue, call: Call) -> bool:
         """Of a row, in the function of the enqueue or of this call to it."""
