@@ -8,7 +8,7 @@ demo: .venv/demo.installed
 
 # The tests start thousands of Pythons, and need them to keep their bytecode.
 test: .venv/dev.installed
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -q -n auto --dist worksteal
 
 lint: .venv/dev.installed
 	$(BIN)/ruff check .

@@ -6,6 +6,8 @@ from engine.trying import audit, verdicts
 from redproof.execute.examiner import Examiner
 from support import write_project
 
+pytestmark = pytest.mark.slow
+
 PROJECT = {
     "app.py": """
         import installed

@@ -18,6 +18,8 @@ from redproof.model.errors import RedSuiteError
 from replay.helpers import commit
 from support import write_project
 
+pytestmark = pytest.mark.slow
+
 APP = {"app.py": "import os, socket, subprocess, sys\ndef size():\n    return 3\n"}
 TESTS = {"test_app.py": "import app\ndef test_size(): assert app.size() == 3\n"}
 GROW = ("return 3", "return 4")

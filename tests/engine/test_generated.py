@@ -1,6 +1,6 @@
 """A search for wrong verdicts: made-up projects, judged by the engine and by the reference runner.
 
-For a longer search: SEEDS=0:2000 pytest -n auto tests/engine/test_generated.py
+For a longer search: SEEDS=0:2000 pytest -n auto -m slow tests/engine/test_generated.py
 """
 
 import os
@@ -18,6 +18,8 @@ from redproof.execute.sandbox.workspace import Workspace
 from redproof.execute.suite import Trial
 from redproof.model.evidence import is_echoed
 from redproof.pipeline.request import open_project
+
+pytestmark = pytest.mark.slow
 
 
 def plain_verdict(mutant, red_in):
